@@ -5,21 +5,21 @@ import zipfile
 from textwrap import dedent
 
 from ir_trace_widget.languages.parser import Parser
-from ir_trace_widget.readers.loading import open_source, read_sources
-from ir_trace_widget.readers.source import MemorySource
+from ir_trace_widget.readers.entries import MemoryEntry
+from ir_trace_widget.readers.loading import open_entry, read_entries
 from tests.corpus import ROOT
 
 SAMPLES = ROOT / "tests" / "samples"
 
 
 def read(*paths, reader=None):
-    return read_sources([open_source(path) for path in paths], reader)
+    return read_entries([open_entry(path) for path in paths], reader)
 
 
 def read_data(data, reader=None):
     """A file's content, as text or bytes."""
     data = data.encode() if isinstance(data, str) else data
-    return read_sources([MemorySource("dump.log", "dump.log", data)], reader)
+    return read_entries([MemoryEntry("dump.log", "dump.log", data)], reader)
 
 
 def files_in(folder):
@@ -29,10 +29,10 @@ def files_in(folder):
 
 def read_folder(files, reader=None):
     """A folder given as relative paths and their contents."""
-    folder = MemorySource("dump", "dump")
+    folder = MemoryEntry("dump", "dump")
     for path, data in files.items():
         folder.add(path.split("/"), data.encode() if isinstance(data, str) else data)
-    return read_sources([folder], reader)
+    return read_entries([folder], reader)
 
 
 def zipped(files):

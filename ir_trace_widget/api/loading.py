@@ -11,8 +11,8 @@ from ir_trace_widget.api.trace import Trace
 from ir_trace_widget.languages.registry import checked_language, detect_language
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
-from ir_trace_widget.readers.loading import open_source, read_sources
-from ir_trace_widget.readers.source import Source
+from ir_trace_widget.readers.entries import Entry
+from ir_trace_widget.readers.loading import open_entry, read_entries
 from ir_trace_widget.report.page import is_page, read_page
 from ir_trace_widget.support.files import PathLike
 from ir_trace_widget.timeline.detection import is_timeline
@@ -25,11 +25,11 @@ def load(path: PathLike | Iterable[PathLike], *more: PathLike, reader: str | Non
 
     The format is detected unless `reader` names it. The path `-` is standard input.
     """
-    sources = [open_source(each) for each in _paths(path, more)]
-    first = sources[0]
-    if len(sources) == 1 and not (reader or first.is_folder) and is_timeline(first.read_bytes()):
+    entries = [open_entry(each) for each in _paths(path, more)]
+    first = entries[0]
+    if len(entries) == 1 and not (reader or first.is_folder) and is_timeline(first.read_bytes()):
         return timeline_of(first, None, None)._trace
-    return load_sources(sources, reader)
+    return load_entries(entries, reader)
 
 
 def _paths(first: object, more: tuple[object, ...]) -> list[PathLike]:
@@ -46,13 +46,13 @@ def _paths(first: object, more: tuple[object, ...]) -> list[PathLike]:
     return paths
 
 
-def load_sources(sources: list[Source], reader: str | None = None) -> Trace:
-    if len(sources) == 1 and not reader and not sources[0].is_folder and is_page(sources[0].log):
-        record, state = read_page(sources[0].log, sources[0].label)
+def load_entries(entries: list[Entry], reader: str | None = None) -> Trace:
+    if len(entries) == 1 and not reader and not entries[0].is_folder and is_page(entries[0].log):
+        record, state = read_page(entries[0].log, entries[0].label)
         trace = Trace._of(record)
         trace._state = state
         return trace
-    return Trace._of(read_sources(sources, reader))
+    return Trace._of(read_entries(entries, reader))
 
 
 def diff(before: str, after: str, *, language: str | None = None) -> Diff:

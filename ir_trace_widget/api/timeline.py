@@ -10,8 +10,8 @@ from ir_trace_widget.api.timeline_results import CyclesSummary, TimelineTrack
 from ir_trace_widget.api.view import Scene, View
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
-from ir_trace_widget.readers.loading import open_source
-from ir_trace_widget.readers.source import Source
+from ir_trace_widget.readers.entries import Entry
+from ir_trace_widget.readers.loading import open_entry
 from ir_trace_widget.report.page import is_page, read_page
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.support.collector import paused_collector
@@ -105,23 +105,23 @@ def load_timeline(
     runtime added to its columns; by default it is worked out.
     """
     colshift = None if colshift is None else operator.index(colshift)
-    return timeline_of(open_source(path), mlir, colshift)
+    return timeline_of(open_entry(path), mlir, colshift)
 
 
-def timeline_of(source: Source, mlir: PathLike | None, colshift: int | None) -> Timeline:
+def timeline_of(entry: Entry, mlir: PathLike | None, colshift: int | None) -> Timeline:
     from ir_trace_widget.timeline.loading import read_timeline
 
     with paused_collector():
-        if record := saved_record(source):
-            return saved_timeline(record, source.label)
-        design = None if mlir is None else open_source(mlir)
-        return Timeline(source.name, read_timeline(source, design, colshift))
+        if record := saved_record(entry):
+            return saved_timeline(record, entry.label)
+        design = None if mlir is None else open_entry(mlir)
+        return Timeline(entry.name, read_timeline(entry, design, colshift))
 
 
-def saved_record(source: Source) -> TraceRecord | None:
-    if source.is_folder or not head_of(source.read_bytes()).lstrip().startswith("<"):
+def saved_record(entry: Entry) -> TraceRecord | None:
+    if entry.is_folder or not head_of(entry.read_bytes()).lstrip().startswith("<"):
         return None
-    return read_page(source.log, source.label)[0] if is_page(source.log) else None
+    return read_page(entry.log, entry.label)[0] if is_page(entry.log) else None
 
 
 def saved_timeline(record: TraceRecord, label: str) -> Timeline:

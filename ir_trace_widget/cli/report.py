@@ -41,10 +41,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ir_trace_widget.api.loading import load_sources
+    from ir_trace_widget.api.loading import load_entries
     from ir_trace_widget.api.output import json_report, narrow, terminal_report
     from ir_trace_widget.api.view import page_text
-    from ir_trace_widget.readers.loading import open_source
+    from ir_trace_widget.readers.loading import open_entry
     from ir_trace_widget.support.collector import paused_collector
 
     output = arguments.output
@@ -54,12 +54,12 @@ def run(arguments: argparse.Namespace) -> int:
         raise ValueError(f"{output} would hold a page; add --format json, or name it .html")
     streams.check_output_spares(output, arguments.paths)
     with paused_collector():
-        sources = [open_source(path) for path in arguments.paths]
-        if timeline.report_if_timeline(sources, arguments, output):
+        entries = [open_entry(path) for path in arguments.paths]
+        if timeline.report_if_timeline(entries, arguments, output):
             return 0
-        whole = load_sources(sources, arguments.reader)
+        whole = load_entries(entries, arguments.reader)
         # A log's text is as large as all that is built from it.
-        del sources
+        del entries
         streams.warn(whole.warnings)
         trace, function = narrow(whole, arguments.passes, arguments.function)
         ignore = arguments.ignore or ()

@@ -8,7 +8,7 @@ from ir_trace_widget.cli import streams
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ir_trace_widget.api.timeline import Timeline
-    from ir_trace_widget.readers.source import Source
+    from ir_trace_widget.readers.entries import Entry
 
 _FOR_PASSES = {
     "passes": "--pass",
@@ -35,13 +35,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def report_if_timeline(
-    sources: "list[Source]", arguments: argparse.Namespace, output: str | None
+    entries: "list[Entry]", arguments: argparse.Namespace, output: str | None
 ) -> bool:
     """Does the whole job, and returns True, if the input is a timeline."""
     from ir_trace_widget.api.view import page_text
     from ir_trace_widget.timeline.summary import summary_lines
 
-    timeline = _timeline(sources, arguments)
+    timeline = _timeline(entries, arguments)
     if timeline is None:
         return False
     streams.check_output_spares(output, [arguments.mlir] if arguments.mlir else [])
@@ -64,22 +64,22 @@ def report_if_timeline(
     return True
 
 
-def _timeline(sources: "list[Source]", arguments: argparse.Namespace) -> "Timeline | None":
+def _timeline(entries: "list[Entry]", arguments: argparse.Namespace) -> "Timeline | None":
     from ir_trace_widget.api.timeline import saved_record, saved_timeline, timeline_of
     from ir_trace_widget.timeline.attachment import KIND
     from ir_trace_widget.timeline.detection import is_timeline
 
-    first = sources[0]
+    first = entries[0]
     is_asked_for = arguments.mlir is not None or arguments.colshift is not None
     if not is_asked_for:
         if arguments.reader:
             return None
-        if not any(not each.is_folder and is_timeline(each.read_bytes()) for each in sources):
+        if not any(not each.is_folder and is_timeline(each.read_bytes()) for each in entries):
             # To save a page again, the ordinary report will do.
-            record = arguments.format != "html" and len(sources) == 1 and saved_record(first)
+            record = arguments.format != "html" and len(entries) == 1 and saved_record(first)
             is_saved = record and not record.steps and KIND in record.attachments
             return saved_timeline(record, first.label) if record and is_saved else None
-    if len(sources) > 1:
+    if len(entries) > 1:
         raise ValueError("a hardware trace is read on its own; name its module with --mlir")
     for name, flag in _FOR_PASSES.items():
         if getattr(arguments, name) is not None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.readers.source import DiskSource
+from ir_trace_widget.readers.entries import DiskEntry
 from ir_trace_widget.support.files import PathLike, write_atomically
 
 
@@ -25,12 +25,12 @@ def export_notebook(notebook: PathLike, output: PathLike | None = None) -> Path:
 def export_with_problems(
     notebook: PathLike, output: PathLike | None, *, with_code: bool = True
 ) -> tuple[Path, list[str]]:
-    source = DiskSource.existing(notebook)
-    if source.is_folder:
-        raise TraceError(f"{source.label} is a folder; name a notebook in it")
-    target = Path(output).expanduser() if output else source.path.with_suffix(".html")
-    document = _read(source.read_text(), source.label)
-    if target.exists() and target.samefile(source.path):
+    entry = DiskEntry.existing(notebook)
+    if entry.is_folder:
+        raise TraceError(f"{entry.label} is a folder; name a notebook in it")
+    target = Path(output).expanduser() if output else entry.path.with_suffix(".html")
+    document = _read(entry.read_text(), entry.label)
+    if target.exists() and target.samefile(entry.path):
         raise TraceError(f"output {target} is the notebook; choose another name")
     try:
         from ir_trace_widget.notebook.exporter import IrTraceHtmlExporter
@@ -42,9 +42,9 @@ def export_with_problems(
     quiet = logging.Logger(__name__, logging.ERROR)
     exporter = IrTraceHtmlExporter(exclude_input=not with_code)
     exporter.log = quiet
-    metadata = {"name": source.path.stem, "path": str(source.path.parent)}
+    metadata = {"name": entry.path.stem, "path": str(entry.path.parent)}
     html, resources = exporter.from_notebook_node(document, {"metadata": metadata})
-    problems = [f"{source.label}: {each}" for each in resources["ir_trace_warnings"]]
+    problems = [f"{entry.label}: {each}" for each in resources["ir_trace_warnings"]]
     return write_atomically(target, html.encode(errors="replace")), problems
 
 

@@ -13,7 +13,7 @@ from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.pipelines.base import Tool
 from ir_trace_widget.pipelines.syntax import Words, split_pipeline, split_words
 from ir_trace_widget.pipelines.tools import find_tool
-from ir_trace_widget.readers.loading import open_source
+from ir_trace_widget.readers.loading import open_entry
 from ir_trace_widget.support.files import PathLike
 
 DEFAULT_TIMEOUT = 60.0
@@ -62,10 +62,10 @@ def ir_text(ir: object) -> str:
     if isinstance(ir, str) and "\n" not in ir and os.path.isfile(os.path.expanduser(ir)):
         ir = Path(ir)
     if isinstance(ir, os.PathLike):
-        source = open_source(ir)
-        if source.is_folder:
-            raise TraceError(f"{source.label} is a folder; name the file that holds the IR")
-        return source.read_text()
+        entry = open_entry(ir)
+        if entry.is_folder:
+            raise TraceError(f"{entry.label} is a folder; name the file that holds the IR")
+        return entry.read_text()
     # A snapshot's `str` is its `repr`.
     text = ir.text if isinstance(ir, Snapshot) else str(ir)
     return text.removeprefix("\ufeff")

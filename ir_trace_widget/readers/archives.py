@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers import refusals
-from ir_trace_widget.readers.source import MemorySource, Source, is_hidden
+from ir_trace_widget.readers.entries import Entry, MemoryEntry, is_hidden
 from ir_trace_widget.support import limits
 
 _DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
@@ -39,11 +39,11 @@ class _Member(NamedTuple):
     """None for what is not a file."""
 
 
-def unpack(name: str, label: str, data: bytes, depth: int = 0) -> Source:
+def unpack(name: str, label: str, data: bytes, depth: int = 0) -> Entry:
     """What the bytes hold, told by their content. An archive of one entry stands for it."""
     opener = next((each for magic, each in _DECOMPRESSORS.items() if data.startswith(magic)), None)
     if not (opener or data.startswith(_ZIP) or _is_tar(data)):
-        return MemorySource(name, label, data)
+        return MemoryEntry(name, label, data)
     if depth >= limits.MAX_ARCHIVE_DEPTH:
         raise TraceError(
             f"{label}: archives nest more than the limit of {limits.MAX_ARCHIVE_DEPTH} deep; "
@@ -53,21 +53,21 @@ def unpack(name: str, label: str, data: bytes, depth: int = 0) -> Source:
     try:
         if opener and not _is_tar(_head(opener(io.BytesIO(data)))):
             content, warnings = _decompress(opener(io.BytesIO(data)), label)
-            source = unpack(name, label, content, depth + 1)
-            source.warnings += warnings
-            return source
+            entry = unpack(name, label, content, depth + 1)
+            entry.warnings += warnings
+            return entry
         if data.startswith(_ZIP):
-            source = _folder(name, label, _zip_members(data, label))
+            entry = _folder(name, label, _zip_members(data, label))
         else:
             stream = io.BytesIO(data)
-            source = _folder(name, label, _tar_members(opener(stream) if opener else stream))
+            entry = _folder(name, label, _tar_members(opener(stream) if opener else stream))
     except _DAMAGE as error:
         raise TraceError(f"cannot unpack {label}: {error}; copy or pack it again") from error
-    while len(source.children) == 1:
-        (source,) = source.children.values()
-    if source.is_folder:
-        return source
-    return unpack(source.name, source.label, source.read_bytes(), depth + 1)
+    while len(entry.children) == 1:
+        (entry,) = entry.children.values()
+    if entry.is_folder:
+        return entry
+    return unpack(entry.name, entry.label, entry.read_bytes(), depth + 1)
 
 
 def _is_tar(data: bytes) -> bool:
@@ -105,39 +105,37 @@ def _decompress(stream: io.BufferedIOBase, label: str) -> tuple[bytes, tuple[str
 
 def _zip_members(data: bytes, label: str) -> Iterator[_Member]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        refusals.check_size(sum(entry.file_size for entry in archive.infolist()), label)
+        refusals.check_size(sum(info.file_size for info in archive.infolist()), label)
 
-        def read(entry: zipfile.ZipInfo) -> bytes:
-            with archive.open(entry) as stream:
-                return stream.read(entry.file_size + 1)
+        def read(info: zipfile.ZipInfo) -> bytes:
+            with archive.open(info) as stream:
+                return stream.read(info.file_size + 1)
 
-        for entry in archive.infolist():
-            is_file = not entry.filename.endswith(("/", "\\"))
-            yield _Member(
-                entry.filename, entry.file_size, partial(read, entry) if is_file else None
-            )
+        for info in archive.infolist():
+            is_file = not info.filename.endswith(("/", "\\"))
+            yield _Member(info.filename, info.file_size, partial(read, info) if is_file else None)
 
 
 def _tar_members(stream: io.BufferedIOBase) -> Iterator[_Member]:
     with tarfile.open(fileobj=stream, mode="r:") as archive:
         contents: dict[str, bytes] = {}
 
-        def read(entry: tarfile.TarInfo) -> bytes:
-            file = archive.extractfile(entry)
-            return contents.setdefault(entry.name, file.read() if file else b"")
+        def read(info: tarfile.TarInfo) -> bytes:
+            file = archive.extractfile(info)
+            return contents.setdefault(info.name, file.read() if file else b"")
 
-        for entry in archive:
-            if entry.islnk() and entry.linkname in contents:
+        for info in archive:
+            if info.islnk() and info.linkname in contents:
                 # Tools that remove duplicates link the equal snapshots of passes that did nothing.
-                linked = contents[entry.linkname]
-                yield _Member(entry.name, len(linked), partial(bytes, linked))
+                linked = contents[info.linkname]
+                yield _Member(info.name, len(linked), partial(bytes, linked))
             else:
-                size = max(entry.size, 0)
-                yield _Member(entry.name, size, partial(read, entry) if entry.isfile() else None)
+                size = max(info.size, 0)
+                yield _Member(info.name, size, partial(read, info) if info.isfile() else None)
 
 
-def _folder(name: str, label: str, members: Iterator[_Member]) -> Source:
-    folder = MemorySource(name, label)
+def _folder(name: str, label: str, members: Iterator[_Member]) -> Entry:
+    folder = MemoryEntry(name, label)
     total = 0
     for count, member in enumerate(members, 1):
         if count > limits.MAX_ARCHIVE_MEMBERS:

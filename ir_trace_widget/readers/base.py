@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ir_trace_widget.model.steps import TraceRecord
-from ir_trace_widget.readers.source import Source
+from ir_trace_widget.readers.entries import Entry
 
 
 class Reader(NamedTuple):
@@ -14,7 +14,7 @@ class Reader(NamedTuple):
     """Readers are asked in rising order, so a general one has a high number."""
     looks_for: str
     """What it recognises and which flags produce that, for the error when nothing matches."""
-    detect: Callable[[Source], bool]
-    read: Callable[[Source], TraceRecord]
-    accepts: Callable[[Source], bool] | None = None
+    detect: Callable[[Entry], bool]
+    read: Callable[[Entry], TraceRecord]
+    accepts: Callable[[Entry], bool] | None = None
     """What it reads when it is asked for by name, if that is more than it detects."""

@@ -14,12 +14,12 @@ from ir_trace_widget.model.steps import TraceRecord
 from ir_trace_widget.readers import formats
 from ir_trace_widget.readers.archives import unpack
 from ir_trace_widget.readers.base import Reader
+from ir_trace_widget.readers.entries import DiskEntry, Entry, MemoryEntry
 from ir_trace_widget.readers.formats import text as text_files
 from ir_trace_widget.readers.formats.llvm import is_llvm_log, read_llvm_log
 from ir_trace_widget.readers.formats.mlir_log import read_mlir_log
 from ir_trace_widget.readers.mlir.dumps import has_banner
 from ir_trace_widget.readers.refusals import check_size
-from ir_trace_widget.readers.source import DiskSource, MemorySource, Source
 from ir_trace_widget.support import limits
 from ir_trace_widget.support.collector import paused_collector
 from ir_trace_widget.support.files import PathLike
@@ -41,46 +41,46 @@ def reader_names() -> list[str]:
     return sorted({reader.name for reader in all_readers()})
 
 
-def open_source(path: PathLike) -> Source:
+def open_entry(path: PathLike) -> Entry:
     """A file or folder, an archive's content, or standard input for `-`."""
     if os.fspath(path) == "-":
         return unpack("stdin", "standard input", _read_standard_input())
-    source = DiskSource.existing(path)
-    if source.is_folder:
-        return source
-    check_size(source.size, source.label)
+    entry = DiskEntry.existing(path)
+    if entry.is_folder:
+        return entry
+    check_size(entry.size, entry.label)
     try:
-        with source.path.open("rb") as stream:
-            return unpack(source.name, source.label, _read_stream(stream, source.label))
+        with entry.path.open("rb") as stream:
+            return unpack(entry.name, entry.label, _read_stream(stream, entry.label))
     except OSError as error:
-        raise source.unreadable(error) from error
+        raise entry.unreadable(error) from error
 
 
-def read_sources(sources: Sequence[Source], reader: str | None = None) -> TraceRecord:
+def read_entries(entries: Sequence[Entry], reader: str | None = None) -> TraceRecord:
     """Read one dump, or take several files as consecutive snapshots."""
     candidates = [each for each in all_readers() if reader in (None, each.name)]
     if not candidates:
         raise ValueError(f"unknown reader {reader!r}; choose from {', '.join(reader_names())}")
-    if not sources:
+    if not entries:
         raise ValueError("there is nothing to read; give at least one path")
     with paused_collector():
-        if len(sources) == 1:
-            trace = _read_one(sources[0], candidates, is_forced=reader is not None)
+        if len(entries) == 1:
+            trace = _read_one(entries[0], candidates, is_forced=reader is not None)
         else:
-            trace = _read_several(sources, candidates)
-    warnings = [warning for source in sources for warning in source.warnings]
+            trace = _read_several(entries, candidates)
+    warnings = [warning for entry in entries for warning in entry.warnings]
     return replace(trace, warnings=(*warnings, *trace.warnings))
 
 
 def read_log(text: str, label: str, *, initial: str | None = None) -> TraceRecord:
     """An MLIR or LLVM log in memory. `initial` is the compiler's input, if it is known."""
-    source = MemorySource(label, label, text.encode(errors="backslashreplace"))
+    entry = MemoryEntry(label, label, text.encode(errors="backslashreplace"))
     with paused_collector():
-        if has_banner(source.log):
-            return read_mlir_log(source.log, label, initial)
-        if is_llvm_log(source.log):
-            return read_llvm_log(source.log, label, initial)
-    raise _unrecognised(source, [each for each in all_readers() if each.name in _LOG_READERS])
+        if has_banner(entry.log):
+            return read_mlir_log(entry.log, label, initial)
+        if is_llvm_log(entry.log):
+            return read_llvm_log(entry.log, label, initial)
+    raise _unrecognised(entry, [each for each in all_readers() if each.name in _LOG_READERS])
 
 
 def _read_standard_input() -> bytes:
@@ -101,13 +101,13 @@ def _read_stream(stream: BinaryIO, label: str) -> bytes:
     return b"".join(chunks)
 
 
-def _read_one(source: Source, candidates: list[Reader], *, is_forced: bool) -> TraceRecord:
-    def reader_of(each: Source) -> Reader | None:
+def _read_one(entry: Entry, candidates: list[Reader], *, is_forced: bool) -> TraceRecord:
+    def reader_of(each: Entry) -> Reader | None:
         return next(
             (one for one in candidates if ((is_forced and one.accepts) or one.detect)(each)), None
         )
 
-    inner = source
+    inner = entry
     for _ in range(limits.MAX_FOLDER_DEPTH):
         if found := reader_of(inner):
             return found.read(inner)
@@ -123,42 +123,42 @@ def _read_one(source: Source, candidates: list[Reader], *, is_forced: bool) -> T
         names = ", ".join(folder.name for folder, _ in dumps[:_LISTED_DUMPS])
         more = ", ..." if len(dumps) > _LISTED_DUMPS else ""
         raise TraceError(f"{inner.label} holds {len(dumps)} dumps ({names}{more}); name one")
-    raise _unrecognised(source, candidates)
+    raise _unrecognised(entry, candidates)
 
 
-def _unrecognised(source: Source, candidates: list[Reader]) -> TraceError:
+def _unrecognised(entry: Entry, candidates: list[Reader]) -> TraceError:
     looked_for = "; ".join(each.looks_for for each in candidates)
-    return TraceError(f"{source.label} is {_what_it_is(source)}. Looked for: {looked_for}")
+    return TraceError(f"{entry.label} is {_what_it_is(entry)}. Looked for: {looked_for}")
 
 
-def _what_it_is(source: Source) -> str:
-    if source.is_folder:
-        if not source.children:
+def _what_it_is(entry: Entry) -> str:
+    if entry.is_folder:
+        if not entry.children:
             return "an empty folder"
         return "not a dump folder that can be read; to open a log in it, name that file"
-    if not source.log.strip():
+    if not entry.log.strip():
         return "empty; compilers print their dumps to standard error, so redirect that (2> log)"
-    return text_files.binary_kind(source) or "not a dump that can be read"
+    return text_files.binary_kind(entry) or "not a dump that can be read"
 
 
-def _read_several(sources: Sequence[Source], candidates: list[Reader]) -> TraceRecord:
-    for source in sources:
-        if source.is_folder:
+def _read_several(entries: Sequence[Entry], candidates: list[Reader]) -> TraceRecord:
+    for entry in entries:
+        if entry.is_folder:
             raise TraceError(
-                f"{source.label} is a folder, and several inputs must all be files; "
+                f"{entry.label} is a folder, and several inputs must all be files; "
                 "open one dump at a time, or set two side by side with compare"
             )
-    check_size(sum(source.size for source in sources), f"the list of {len(sources)} files")
+    check_size(sum(entry.size for entry in entries), f"the list of {len(entries)} files")
     for reader in candidates:
-        if reader.name in _LOG_READERS and all(map(reader.detect, sources)):
-            name = f"{sources[0].name} → {sources[-1].name}"
-            joined = "\n".join(source.log for source in sources)
-            trace = reader.read(MemorySource(name, name, joined.encode()))
+        if reader.name in _LOG_READERS and all(map(reader.detect, entries)):
+            name = f"{entries[0].name} → {entries[-1].name}"
+            joined = "\n".join(entry.log for entry in entries)
+            trace = reader.read(MemoryEntry(name, name, joined.encode()))
             note = "Every file has pass banners, so they were read as one log, in the order given."
             return replace(trace, notes=(note, *trace.notes))
     if text_files.READER not in candidates:
         raise TraceError(
-            f"{sources[0].label} is one of several files, but the reader {candidates[0].name!r} "
+            f"{entries[0].label} is one of several files, but the reader {candidates[0].name!r} "
             "takes one dump; name one, or leave the reader out"
         )
-    return text_files.read_files(sources)
+    return text_files.read_files(entries)

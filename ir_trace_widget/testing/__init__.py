@@ -7,8 +7,8 @@ from ir_trace_widget.testing.extras import require
 require("numpy", "ml_dtypes")
 
 from ir_trace_widget.testing.cases import Case, Sweep, Testing, pytest_params
-from ir_trace_widget.testing.drawing import Vectors, vectors
 from ir_trace_widget.testing.harness import run_test
+from ir_trace_widget.testing.inputs import Vectors, vectors
 from ir_trace_widget.testing.operators import Buffer, Operator
 from ir_trace_widget.testing.runners.base import CannotRun, Runner
 from ir_trace_widget.testing.runners.command import CommandRunner

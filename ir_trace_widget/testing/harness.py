@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ir_trace_widget.testing.arrays import Array
-from ir_trace_widget.testing.drawing import Vectors
+from ir_trace_widget.testing.inputs import Vectors
 from ir_trace_widget.testing.operators import Operator, inputs_of, outputs_of, require_names
 from ir_trace_widget.testing.timing import Record, time_call
 from ir_trace_widget.testing.tolerance import Tolerance

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.readers.loading import open_source
+from ir_trace_widget.readers.loading import open_entry
 from ir_trace_widget.support.files import PathLike, write_atomically
 from ir_trace_widget.timeline.aie.words import Words, words_as_text, words_of_bytes
 from ir_trace_widget.timeline.records import DesignRecord
@@ -50,8 +50,8 @@ def dump_traces(
     mlir = mlir or getattr(run, "lowered_mlir_path", None)
     dispatched = (run.device_name, run.sequence_name) if hasattr(run, "sequence_name") else None
     try:
-        source = open_source(mlir) if mlir else None
-        designs = decode_buffer(words, path.name, str(path), source, colshift, dispatched)
+        entry = open_entry(mlir) if mlir else None
+        designs = decode_buffer(words, path.name, str(path), entry, colshift, dispatched)
         written = [_write(design, path) for design in designs]
     except Exception as error:
         # The run itself went well, and must not fail for want of a picture.

@@ -1,7 +1,7 @@
 """Telling what kind of timeline a file holds, and reading it."""
 
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.readers.source import Source
+from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.support.wording import counted
 from ir_trace_widget.timeline.aie.decoding import decode_buffer
 from ir_trace_widget.timeline.aie.words import Words, words_of_bytes, words_of_text
@@ -10,31 +10,29 @@ from ir_trace_widget.timeline.perfetto.reading import read_json
 from ir_trace_widget.timeline.records import DesignRecord
 
 
-def read_timeline(source: Source, mlir: Source | None, colshift: int | None) -> list[DesignRecord]:
-    for each in filter(None, (source, mlir)):
+def read_timeline(entry: Entry, mlir: Entry | None, colshift: int | None) -> list[DesignRecord]:
+    for each in filter(None, (entry, mlir)):
         if each.is_folder:
             raise TraceError(f"{each.label} is a folder; name the file in it")
-    data, warnings = source.read_bytes(), [*source.warnings]
+    data, warnings = entry.read_bytes(), [*entry.warnings]
     if is_json(head_of(data)):
-        designs = [read_json(text_of(data), source.name, source.label)]
+        designs = [read_json(text_of(data), entry.name, entry.label)]
         if mlir or colshift is not None:
-            warnings.append(
-                f"{source.label} names its own events; mlir and colshift were not used."
-            )
+            warnings.append(f"{entry.label} names its own events; mlir and colshift were not used.")
     else:
-        words = _words(source, data, warnings)
-        designs = decode_buffer(words, source.name, source.label, mlir, colshift)
+        words = _words(entry, data, warnings)
+        designs = decode_buffer(words, entry.name, entry.label, mlir, colshift)
     for design in designs:
         # Warnings are saved, and a page must not depend on the folder that it was made in.
         said = [*warnings, *design.warnings]
-        design.warnings = [each.replace(source.label, source.name) for each in said]
+        design.warnings = [each.replace(entry.label, entry.name) for each in said]
     return designs
 
 
-def _words(source: Source, data: bytes, warnings: list[str]) -> Words:
+def _words(entry: Entry, data: bytes, warnings: list[str]) -> Words:
     order = byte_order(data)
     if not order and is_text(data):
-        return words_of_text(source.log, source.label, warnings)
+        return words_of_text(entry.log, entry.label, warnings)
     if extra := len(data) % 4:
-        warnings.append(f"{source.label} ends inside a word; {counted(extra, 'byte')} left out.")
+        warnings.append(f"{entry.label} ends inside a word; {counted(extra, 'byte')} left out.")
     return words_of_bytes(data, order or "<")

@@ -27,8 +27,8 @@ const answers = {
   histories: lines.map(([step, side, line]) => {
     const place = trace.steps[step].pairing[side].statementAt(line - 1);
     const { events } = historyOf(trace, step, side, place, ignoredChanges(ignore));
-    return events.map(({ step, kind, changes, side, isInferred, place: { block, offset } }) => {
-      const text = block.textOf(block.table.atLine(offset));
+    return events.map(({ step, kind, changes, side, isInferred, place: { unit, offset } }) => {
+      const text = unit.textOf(unit.table.atLine(offset));
       return [step, kind, changeNames(changes).sort(), side, isInferred, text];
     });
   }),

@@ -22,7 +22,7 @@ function table({ nodes, edges, clusters }: Graph) {
       typeOf(node),
       shortType(typeOf(node)),
       node.kind === "block" ? "" : detailOf(node),
-      node.block.table.starts[node.statement],
+      node.unit.table.starts[node.statement],
       node.cluster,
     ]),
     edges: edges.map(({ source, target, kind, name }) => [source, target, kind, name]),
@@ -48,14 +48,14 @@ function firstPicture(graph: Graph, anchor: number) {
 
 const answers = asked.map(([index, name]: [number, string]) => {
   const { pairing } = trace.steps[index];
-  const block = pairing.after.functions.get(name);
+  const unit = pairing.after.functions.get(name);
   const changes = shownGraph(pairing, name, "changes", "data", 0);
   const without = (all: { status?: string }[]) =>
     ["added", "removed"].map((gone) => all.filter(({ status }) => status !== gone).length);
   const sides = SIDES.map((side) => shownGraph(pairing, name, side, "data", 0));
   return {
-    data: table(graphOf(block, "data")),
-    control: table(graphOf(block, "control")),
+    data: table(graphOf(unit, "data")),
+    control: table(graphOf(unit, "control")),
     sides: [sides.map(({ nodes }) => nodes.length), sides.map(({ edges }) => edges.length)],
     changes: [without(changes.nodes), without(changes.edges)],
     total: changes.nodes.length,

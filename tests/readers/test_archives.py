@@ -9,7 +9,7 @@ import pytest
 
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers.archives import unpack
-from ir_trace_widget.readers.loading import read_sources
+from ir_trace_widget.readers.loading import read_entries
 from ir_trace_widget.support import limits
 from tests.reading import SAMPLES, files_in, mlir_log, read, read_data, zipped
 
@@ -17,7 +17,7 @@ LOG = mlir_log("both").encode()
 
 
 def read_packed(data):
-    return read_sources([unpack("dump.log.gz", "packed", data)])
+    return read_entries([unpack("dump.log.gz", "packed", data)])
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers.archives import unpack
-from ir_trace_widget.readers.loading import read_log, read_sources
+from ir_trace_widget.readers.loading import read_entries, read_log
 from tests.reading import SAMPLES, files_in, mlir_log, read_data, read_folder, zipped
 
 PIECES = [
@@ -110,4 +110,4 @@ ARCHIVES = {
 @given(data=st.data())
 def test_archives(kind, data):
     with suppress(TraceError):
-        check(read_sources([unpack("dump", "dump", data.draw(damaged(ARCHIVES[kind])))]))
+        check(read_entries([unpack("dump", "dump", data.draw(damaged(ARCHIVES[kind])))]))

@@ -6,7 +6,7 @@ import pytest
 
 import ir_trace_widget as irt
 from ir_trace_widget.cli.main import main
-from ir_trace_widget.readers.loading import open_source
+from ir_trace_widget.readers.loading import open_entry
 from ir_trace_widget.timeline.detection import is_timeline
 from tests.corpus import ROOT
 from tests.timeline import test_decoding, test_perfetto
@@ -129,12 +129,12 @@ def test_slips_on_the_command_line(tmp_path, capsys, monkeypatch, words, code, m
 
 def test_every_spelling_is_recognised(tmp_path):
     for name, data in [*test_decoding.SPELLINGS.items(), *test_perfetto.SPELLINGS.items()]:
-        assert is_timeline(open_source(saved(tmp_path, "trace", data)).read_bytes()), name
+        assert is_timeline(open_entry(saved(tmp_path, "trace", data)).read_bytes()), name
 
 
 def test_no_dump_is_taken_for_a_timeline():
     paths = [path for path in (ROOT / "tests" / "samples").rglob("*") if path.is_file()]
-    sources = [source for source in map(open_source, paths) if not source.is_folder]
+    sources = [source for source in map(open_entry, paths) if not source.is_folder]
     texts = [source.log for source in sources]
     texts += [
         '[{"name": "cse"}]',

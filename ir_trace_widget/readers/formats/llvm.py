@@ -3,10 +3,10 @@
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.steps import TraceRecord
 from ir_trace_widget.readers.base import Reader
+from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.readers.formats.llvm_dumps.banners import BANNER, Dump, DumpReader
 from ir_trace_widget.readers.formats.llvm_dumps.bodies import Body, Shape
 from ir_trace_widget.readers.formats.llvm_dumps.trace import build_trace
-from ir_trace_widget.readers.source import Source
 
 
 def is_llvm_log(text: str) -> bool:
@@ -22,12 +22,12 @@ def read_llvm_log(text: str, label: str, initial: str | None = None) -> TraceRec
     return build_trace(dumps, pool, label)
 
 
-def _detect(source: Source) -> bool:
-    return is_llvm_log(source.log)
+def _detect(entry: Entry) -> bool:
+    return is_llvm_log(entry.log)
 
 
-def _read(source: Source) -> TraceRecord:
-    return read_llvm_log(source.log, source.label)
+def _read(entry: Entry) -> TraceRecord:
+    return read_llvm_log(entry.log, entry.label)
 
 
 READER = Reader(

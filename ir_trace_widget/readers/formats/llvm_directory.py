@@ -6,10 +6,10 @@ from dataclasses import replace
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.steps import TraceRecord
 from ir_trace_widget.readers.base import Reader
+from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.readers.formats.llvm_dumps.banners import Dump, DumpReader
 from ir_trace_widget.readers.formats.llvm_dumps.trace import build_trace
 from ir_trace_widget.readers.refusals import check_size
-from ir_trace_widget.readers.source import Source
 from ir_trace_widget.support.progress import tracked
 
 _FILE = re.compile(
@@ -18,14 +18,14 @@ _FILE = re.compile(
 )
 
 
-def _detect(source: Source) -> bool:
-    return any(_FILE.fullmatch(name) for name in source.children)
+def _detect(entry: Entry) -> bool:
+    return any(_FILE.fullmatch(name) for name in entry.children)
 
 
-def _read(source: Source) -> TraceRecord:
-    files = [(found, file) for file in source.files() if (found := _FILE.fullmatch(file.name))]
+def _read(entry: Entry) -> TraceRecord:
+    files = [(found, file) for file in entry.files() if (found := _FILE.fullmatch(file.name))]
     files.sort(key=lambda each: (each[0][2], int(each[0][1]), each[0][3] != "before"))
-    check_size(sum(file.size for _, file in files), source.label)
+    check_size(sum(file.size for _, file in files), entry.label)
     pool = SnapshotPool()
     reader = DumpReader(pool)
     dumps: list[Dump] = []
@@ -39,7 +39,7 @@ def _read(source: Source) -> TraceRecord:
             dumps.append(Dump("start"))
             previous_module = found[2]
         dumps += [replace(dump, number=int(found[1])) for dump in own]
-    return replace(build_trace(dumps, pool, source.label), warnings=tuple(warnings))
+    return replace(build_trace(dumps, pool, entry.label), warnings=tuple(warnings))
 
 
 READER = Reader(

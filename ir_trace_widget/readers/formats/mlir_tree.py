@@ -11,11 +11,11 @@ from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.steps import TraceRecord
 from ir_trace_widget.readers.base import Reader
 from ir_trace_widget.readers.decoding import clean_log
+from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.readers.mlir.dumps import Dump, has_banner, split_log
 from ir_trace_widget.readers.mlir.outline import Outline, Outliner
 from ir_trace_widget.readers.mlir.steps import build_trace
 from ir_trace_widget.readers.refusals import check_folder_depth, check_size
-from ir_trace_widget.readers.source import Source
 from ir_trace_widget.support.progress import tracked
 
 _FILE = re.compile(r"((?:[0-9]{1,9}_)+).*\.mlir", re.DOTALL)
@@ -28,7 +28,7 @@ class _PassFile(NamedTuple):
     folders: tuple[str, ...]
     numbers: tuple[int, ...]
     """How many dumps each operation had had, from the outermost to its own."""
-    file: Source
+    file: Entry
 
 
 class _Visit(NamedTuple):
@@ -38,7 +38,7 @@ class _Visit(NamedTuple):
     outer_numbers: tuple[int, ...]
 
 
-def _pass_files(folder: Source, path: tuple[str, ...] = ()) -> Iterator[_PassFile]:
+def _pass_files(folder: Entry, path: tuple[str, ...] = ()) -> Iterator[_PassFile]:
     check_folder_depth(len(path), folder.label)
     for file in folder.files():
         if found := _FILE.fullmatch(file.name):
@@ -50,14 +50,14 @@ def _pass_files(folder: Source, path: tuple[str, ...] = ()) -> Iterator[_PassFil
             yield from _pass_files(child, (*path, child.name))
 
 
-def is_tree(source: Source) -> bool:
-    first = next((each.file for each in _pass_files(source) if each.file.size), None)
+def is_tree(entry: Entry) -> bool:
+    first = next((each.file for each in _pass_files(entry) if each.file.size), None)
     return first is not None and has_banner(first.log)
 
 
-def read_tree(source: Source) -> TraceRecord:
-    files = list(_pass_files(source))
-    check_size(sum(each.file.size for each in files), source.label)
+def read_tree(entry: Entry) -> TraceRecord:
+    files = list(_pass_files(entry))
+    check_size(sum(each.file.size for each in files), entry.label)
     pool = SnapshotPool()
     dumps: dict[_PassFile, list[Dump]] = {}
     for each in tracked(files, "Reading snapshots"):
@@ -66,13 +66,13 @@ def read_tree(source: Source) -> TraceRecord:
     files.sort(key=partial(_order, places=_places(dumps)))
     ordered = [dump for each in files for dump in dumps[each]]
     if not any(dump.snapshot.lines for dump in ordered):
-        raise TraceError(f"the files in {source.label} hold no IR; dump it again with {_FLAGS}")
+        raise TraceError(f"the files in {entry.label} hold no IR; dump it again with {_FLAGS}")
     warnings = [
         f"{'/'.join((*each.folders, each.file.name))} has no banner, so it was left out."
         for each in files
         if not dumps[each]
     ]
-    return replace(build_trace(source.name, "", ordered, pool), warnings=tuple(warnings))
+    return replace(build_trace(entry.name, "", ordered, pool), warnings=tuple(warnings))
 
 
 def _places(dumps: dict[_PassFile, list[Dump]]) -> dict[_Visit, int]:

@@ -10,10 +10,10 @@ from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
 from ir_trace_widget.readers.archives import unpack
 from ir_trace_widget.readers.base import Reader
+from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.readers.formats.text import binary_kind, read_snapshots
 from ir_trace_widget.readers.refusals import check_size
 from ir_trace_widget.readers.snapshots import consecutive_steps
-from ir_trace_widget.readers.source import Source
 
 _NUMBER = re.compile(r"(?<![0-9])[0-9]{1,15}(?![0-9])")
 _SUFFIX = re.compile(r"(?:\.[A-Za-z]\w{0,9})?(?:\.gz|\.xz|\.bz2)?$")
@@ -27,10 +27,10 @@ class _Numbered(NamedTuple):
     name: str
     """What follows the number, as in `03_cse.mlir`, or else the whole stem."""
     suffix: str
-    file: Source
+    file: Entry
 
 
-def _series(folder: Source) -> list[_Numbered]:
+def _series(folder: Entry) -> list[_Numbered]:
     """The most files whose names are alike up to a number, in order of that number."""
     groups: defaultdict[str, list[_Numbered]] = defaultdict(list)
     for file in folder.files():
@@ -54,7 +54,7 @@ def _series(folder: Source) -> list[_Numbered]:
     return sorted(series, key=lambda each: each.number) if is_series else []
 
 
-def _read(folder: Source) -> TraceRecord:
+def _read(folder: Entry) -> TraceRecord:
     series = _series(folder)
     check_size(sum(each.file.size for each in series), folder.label)
     texts, size = [], 0
@@ -83,7 +83,7 @@ def _read(folder: Source) -> TraceRecord:
     return TraceRecord(folder.name, steps, tuple(warnings), _notes(folder, kept))
 
 
-def _notes(folder: Source, kept: list[_Numbered]) -> tuple[str, ...]:
+def _notes(folder: Entry, kept: list[_Numbered]) -> tuple[str, ...]:
     used = {each.file.name for each in kept}
     suffixes = {PurePath(name).suffix for name in used}
     others = [
@@ -101,6 +101,6 @@ READER = Reader(
     "text",
     90,
     "a folder of numbered text files, such as 00_input.mlir and 01_cse.mlir",
-    lambda source: bool(_series(source)),
+    lambda entry: bool(_series(entry)),
     _read,
 )

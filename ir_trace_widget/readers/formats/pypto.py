@@ -8,9 +8,9 @@ from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.readers.base import Reader
+from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.readers.formats.mlir_tree import is_tree, read_tree
 from ir_trace_widget.readers.refusals import check_size
-from ir_trace_widget.readers.source import Source
 from ir_trace_widget.support.progress import tracked
 
 FRONTEND = "00_frontend.py"
@@ -24,35 +24,35 @@ _DUMP_AGAIN = "empty the folder and compile again with dump_passes=True"
 class _PassFile(NamedTuple):
     number: int
     name: str
-    file: Source
+    file: Entry
 
 
-def _dump_folder(source: Source) -> Source:
-    child = source.children.get("passes_dump")
-    return child if child and child.is_folder else source
+def _dump_folder(entry: Entry) -> Entry:
+    child = entry.children.get("passes_dump")
+    return child if child and child.is_folder else entry
 
 
-def _units(source: Source) -> list[Source]:
+def _units(entry: Entry) -> list[Entry]:
     """The backend's dumps, one MLIR tree for each kernel or group."""
-    folder = source if source.name == _BACKEND else source.children.get(_BACKEND)
+    folder = entry if entry.name == _BACKEND else entry.children.get(_BACKEND)
     return folder.folders() if folder else []
 
 
-def _detect(source: Source) -> bool:
-    return _has_passes(source) or any(map(is_tree, _units(source)))
+def _detect(entry: Entry) -> bool:
+    return _has_passes(entry) or any(map(is_tree, _units(entry)))
 
 
-def _has_passes(source: Source) -> bool:
-    folder = _dump_folder(source)
+def _has_passes(entry: Entry) -> bool:
+    folder = _dump_folder(entry)
     if folder.name == "passes_dump":
         return folder.is_folder
     return any(name == FRONTEND or _AFTER.fullmatch(name) for name in folder.children)
 
 
-def _read(source: Source) -> TraceRecord:
-    has_passes = _has_passes(source)
-    trace = _read_passes(_dump_folder(source)) if has_passes else TraceRecord(source.name, ())
-    units = _units(source)
+def _read(entry: Entry) -> TraceRecord:
+    has_passes = _has_passes(entry)
+    trace = _read_passes(_dump_folder(entry)) if has_passes else TraceRecord(entry.name, ())
+    units = _units(entry)
     if not units:
         return trace
     steps = [replace(step, phase=step.phase or "PyPTO") for step in trace.steps]
@@ -70,7 +70,7 @@ def _read(source: Source) -> TraceRecord:
     return TraceRecord(trace.title, tuple(steps), tuple(warnings))
 
 
-def _read_passes(folder: Source) -> TraceRecord:
+def _read_passes(folder: Entry) -> TraceRecord:
     passes = _pass_files(folder)
     frontend = folder.children[FRONTEND]
     check_size(frontend.size + sum(each.file.size for each in passes), folder.label)
@@ -110,7 +110,7 @@ def _read_passes(folder: Source) -> TraceRecord:
     return TraceRecord(program or "PyPTO", tuple(steps), tuple(warnings))
 
 
-def _pass_files(folder: Source) -> list[_PassFile]:
+def _pass_files(folder: Entry) -> list[_PassFile]:
     if FRONTEND not in folder.children:
         raise TraceError(f"{folder.label}/{FRONTEND} is missing; {_DUMP_AGAIN}")
     by_number: dict[int, _PassFile] = {}
@@ -143,7 +143,7 @@ def _pass_files(folder: Source) -> list[_PassFile]:
     return passes
 
 
-def _log(folder: Source, snapshot: Source) -> tuple[str, ...]:
+def _log(folder: Entry, snapshot: Entry) -> tuple[str, ...]:
     log = folder.children.get(snapshot.name.removesuffix(".py") + ".log")
     text = log.log.rstrip() if log else ""
     return (text,) if text else ()
@@ -154,7 +154,7 @@ def _program_name(snapshot: Snapshot) -> str:
     return next(headers, "").removeprefix(_PROGRAM).strip()
 
 
-def _stale_warning(file: Source, named: str, program: str) -> str:
+def _stale_warning(file: Entry, named: str, program: str) -> str:
     return (
         f"{file.name} holds the program {named}, not {program}: it is stale, left from another "
         f"compile. This compile may have stopped before it. To be sure, {_DUMP_AGAIN}."

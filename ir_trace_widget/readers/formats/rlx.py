@@ -7,6 +7,7 @@ from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.snapshot import SnapshotPool, split_lines
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.readers.base import Reader
+from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.readers.formats.rlx_stages import (
     FUSION_REPORT,
     HIR,
@@ -19,7 +20,6 @@ from ir_trace_widget.readers.formats.rlx_stages import (
     report_lines,
 )
 from ir_trace_widget.readers.refusals import check_size
-from ir_trace_widget.readers.source import Source
 
 _GRAPH = re.compile(r"^(?:hir|mir|lir|graph) @.* (?:\{[ \t]*$|\(\d+ nodes, )", re.MULTILINE)
 _SUMMARY = re.compile(rf"{FUSION_REPORT.pattern}|  arena: \d+ bytes \(saved |# arena_size=\d")
@@ -29,41 +29,41 @@ _FLAGS = "RLX_IR_DUMP=folder/, or inspect_hir, inspect_mir or inspect_lir"
 _CUT_OFF = "The dump is cut off in or just after this stage; print it again to see the rest."
 
 
-def _has_graph(file: Source) -> bool:
+def _has_graph(file: Entry) -> bool:
     # The plain searches dismiss another compiler's long log far sooner than the pattern.
     return ("ir @" in file.log or "graph @" in file.log) and bool(_GRAPH.search(file.log))
 
 
-def _text_files(folder: Source) -> list[Source]:
+def _text_files(folder: Entry) -> list[Entry]:
     """Shortest name first, which prefers `lir.txt` to `lir_unfused.txt`."""
     files = [file for file in folder.files() if file.name.endswith(_TEXT_SUFFIXES)]
     check_size(sum(file.size for file in files), folder.label)
     return sorted(files, key=lambda file: len(file.name))
 
 
-def _detect(source: Source) -> bool:
-    if not source.is_folder:
-        return bool(_SUMMARY.match(source.log)) or _has_graph(source)
+def _detect(entry: Entry) -> bool:
+    if not entry.is_folder:
+        return bool(_SUMMARY.match(entry.log)) or _has_graph(entry)
     # Numbered files give their own order, and are read as any numbered snapshots are.
     return any(
         _has_graph(file)
-        for file in _text_files(source)
+        for file in _text_files(entry)
         if file.name.endswith(_COMBINED_SUFFIX) or not file.name[0].isdigit()
     )
 
 
-def _read(source: Source) -> TraceRecord:
-    if source.is_folder:
-        return _read_folder(source)
-    if stages := find_stages(source.log):
+def _read(entry: Entry) -> TraceRecord:
+    if entry.is_folder:
+        return _read_folder(entry)
+    if stages := find_stages(entry.log):
         return _trace(stages)
-    lines = split_lines(source.log)
+    lines = split_lines(entry.log)
     note = "This file holds totals but no graph. Open a HIR, MIR or LIR dump to see the nodes."
-    summary = Stage("Summary", source.name, lines, [], is_whole=True, next_pass="")
+    summary = Stage("Summary", entry.name, lines, [], is_whole=True, next_pass="")
     return replace(_trace([summary]), notes=(note,))
 
 
-def _read_folder(folder: Source) -> TraceRecord:
+def _read_folder(folder: Entry) -> TraceRecord:
     files = _text_files(folder)
     found = {file.name: stages for file in files if (stages := find_stages(file.log))}
     if not found:

@@ -10,9 +10,9 @@ from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool
 from ir_trace_widget.model.steps import TraceRecord
 from ir_trace_widget.readers.base import Reader
 from ir_trace_widget.readers.decoding import clean_log
+from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.readers.refusals import check_size
 from ir_trace_widget.readers.snapshots import consecutive_steps
-from ir_trace_widget.readers.source import Source
 from ir_trace_widget.support.progress import tracked
 
 _BINARY_FORMATS = {
@@ -24,7 +24,7 @@ _BINARY_FORMATS = {
 _SNIFFED_CHARACTERS = 8192
 
 
-def binary_kind(file: Source) -> str:
+def binary_kind(file: Entry) -> str:
     """What the file is, if it is not text."""
     data = file.read_bytes()
     known = (kind for magic, kind in _BINARY_FORMATS.items() if data.startswith(magic))
@@ -32,7 +32,7 @@ def binary_kind(file: Source) -> str:
     return next(known, "a binary file, not text" if is_binary else "")
 
 
-def read_snapshots(files: Sequence[Source], label: str) -> list[Snapshot]:
+def read_snapshots(files: Sequence[Entry], label: str) -> list[Snapshot]:
     check_size(sum(file.size for file in files), label)
     pool = SnapshotPool()
     snapshots = []
@@ -50,7 +50,7 @@ def read_snapshots(files: Sequence[Source], label: str) -> list[Snapshot]:
     return snapshots
 
 
-def read_files(files: Sequence[Source]) -> TraceRecord:
+def read_files(files: Sequence[Entry]) -> TraceRecord:
     names = [file.name for file in files]
     if len(set(names)) < len(names):
         # Name them by as much of their paths as tells them apart.
@@ -62,12 +62,12 @@ def read_files(files: Sequence[Source]) -> TraceRecord:
     return TraceRecord(title, consecutive_steps(names, read_snapshots(files, title)))
 
 
-def _is_text(source: Source) -> bool:
-    return bool(source.log) and not source.log.isspace() and not binary_kind(source)
+def _is_text(entry: Entry) -> bool:
+    return bool(entry.log) and not entry.log.isspace() and not binary_kind(entry)
 
 
-def _detect(source: Source) -> bool:
-    return _is_text(source) and detect_language(source.log, source.name) != "plain"
+def _detect(entry: Entry) -> bool:
+    return _is_text(entry) and detect_language(entry.log, entry.name) != "plain"
 
 
 READER = Reader(
@@ -75,6 +75,6 @@ READER = Reader(
     100,
     "one file of IR (the reader 'text' opens any text)",
     _detect,
-    lambda source: read_files([source]),
+    lambda entry: read_files([entry]),
     accepts=_is_text,
 )

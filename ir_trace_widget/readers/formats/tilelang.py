@@ -8,9 +8,9 @@ from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool
 from ir_trace_widget.model.steps import Side, StepRecord, TraceRecord
 from ir_trace_widget.readers.base import Reader
+from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.readers.formats.tilelang_nesting import nested
 from ir_trace_widget.readers.refusals import check_size
-from ir_trace_widget.readers.source import Source
 from ir_trace_widget.support.progress import tracked
 
 _FILE = re.compile(r"([0-9]{1,9})_(.+)_(before|after)\.(?:tir|cpp)", re.DOTALL)
@@ -28,31 +28,31 @@ class _Pass(NamedTuple):
 
 class _Run(NamedTuple):
     script: str
-    folder: Source
+    folder: Entry
 
 
-def _is_phase(folder: Source) -> bool:
+def _is_phase(folder: Entry) -> bool:
     return any(name.endswith("_before.tir") and _FILE.fullmatch(name) for name in folder.children)
 
 
-def _phases(run: Source) -> list[Source]:
+def _phases(run: Entry) -> list[Entry]:
     return [run] if _is_phase(run) else list(filter(_is_phase, run.folders()))
 
 
-def _runs(source: Source) -> list[_Run]:
+def _runs(entry: Entry) -> list[_Run]:
     """Newest first. A run is named for when it began, which outlives copying as times do not."""
-    if _phases(source):
-        return [_Run(source.name, source)]
-    runs = [_Run("", each) for each in source.folders() if each.name.startswith("run_")]
-    for script in (source, *source.folders()):
+    if _phases(entry):
+        return [_Run(entry.name, entry)]
+    runs = [_Run("", each) for each in entry.folders() if each.name.startswith("run_")]
+    for script in (entry, *entry.folders()):
         if records := script.children.get(_RUNS):
             runs += [_Run(script.name, each) for each in records.folders()]
     runs = [run for run in runs if _phases(run.folder)]
     return sorted(runs, key=lambda run: run.folder.name, reverse=True)
 
 
-def _read(source: Source) -> TraceRecord:
-    newest, *older = _runs(source)
+def _read(entry: Entry) -> TraceRecord:
+    newest, *older = _runs(entry)
     files = _pass_files(newest.folder)
     pool = SnapshotPool()
     steps = [_step(each, files[each], pool) for each in tracked(sorted(files), "Reading snapshots")]
@@ -67,8 +67,8 @@ def _read(source: Source) -> TraceRecord:
     return TraceRecord(title, nested(steps), notes=tuple(notes))
 
 
-def _pass_files(run: Source) -> dict[_Pass, dict[str, Source]]:
-    files: dict[_Pass, dict[str, Source]] = {}
+def _pass_files(run: Entry) -> dict[_Pass, dict[str, Entry]]:
+    files: dict[_Pass, dict[str, Entry]] = {}
     by_number: dict[int, _Pass] = {}
     for phase in _phases(run):
         for file in phase.files():
@@ -85,7 +85,7 @@ def _pass_files(run: Source) -> dict[_Pass, dict[str, Source]]:
     return files
 
 
-def _step(own: _Pass, files: dict[str, Source], pool: SnapshotPool) -> StepRecord:
+def _step(own: _Pass, files: dict[str, Entry], pool: SnapshotPool) -> StepRecord:
     def snapshot(side: Side) -> Snapshot:
         file = files.get(side)
         language = "c" if file and file.name.endswith(".cpp") else "python"
@@ -104,6 +104,6 @@ READER = Reader(
     "tilelang",
     50,
     f"NN_Pass_before.tir (TileLang: {_FLAGS})",
-    lambda source: bool(_runs(source)),
+    lambda entry: bool(_runs(entry)),
     _read,
 )

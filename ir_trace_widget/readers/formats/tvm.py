@@ -8,8 +8,8 @@ from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.readers.base import Reader
+from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.readers.refusals import check_size
-from ir_trace_widget.readers.source import Source
 from ir_trace_widget.support.progress import tracked
 
 _FILE = re.compile(r"([0-9]{3,9})_(.+)\.py", re.DOTALL)
@@ -20,19 +20,19 @@ _NO_INPUT = "DumpIR writes only after a pass, so the dump does not hold this pas
 _SEQUENCE = "This marks the end of a sequence of passes. Their changes are in the steps above."
 
 
-def _pass_files(folder: Source) -> list[tuple[int, str, Source]]:
+def _pass_files(folder: Entry) -> list[tuple[int, str, Entry]]:
     matches = ((_FILE.fullmatch(file.name), file) for file in folder.files())
     listed = [(int(found[1]), found[2], file) for found, file in matches if found]
     return sorted(listed, key=lambda each: each[:2])
 
 
-def _detect(source: Source) -> bool:
-    return any(_SCRIPT.search(file.log) for _, _, file in _pass_files(source)[:2])
+def _detect(entry: Entry) -> bool:
+    return any(_SCRIPT.search(file.log) for _, _, file in _pass_files(entry)[:2])
 
 
-def _read(source: Source) -> TraceRecord:
-    files = _pass_files(source)
-    check_size(sum(file.size for _, _, file in files), source.label)
+def _read(entry: Entry) -> TraceRecord:
+    files = _pass_files(entry)
+    check_size(sum(file.size for _, _, file in files), entry.label)
     pool = SnapshotPool()
     steps: list[StepRecord] = []
     before = Snapshot((), "python")
@@ -55,7 +55,7 @@ def _read(source: Source) -> TraceRecord:
             step = replace(step, notes=(_SEQUENCE,))
         steps.append(step)
         before = step.after if step.after.lines else before
-    return TraceRecord(source.name, _follow_splits(steps))
+    return TraceRecord(entry.name, _follow_splits(steps))
 
 
 def _follow_splits(steps: list[StepRecord]) -> tuple[StepRecord, ...]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ir_trace_widget.testing.arrays import Array, as_numbers
-from ir_trace_widget.testing.drawing import Vectors, vectors
+from ir_trace_widget.testing.inputs import Vectors, vectors
 from ir_trace_widget.testing.operators import Buffer, Operator
 
 Inputs = Vectors | Operator | Sequence[Buffer] | Mapping[str, Any]

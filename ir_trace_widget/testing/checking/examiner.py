@@ -18,7 +18,7 @@ from ir_trace_widget.testing.checking.execution import (
 )
 from ir_trace_widget.testing.checking.judging import Json, judge_output
 from ir_trace_widget.testing.checking.programs import Program, text_of
-from ir_trace_widget.testing.drawing import Vectors
+from ir_trace_widget.testing.inputs import Vectors
 from ir_trace_widget.testing.operators import inputs_of, outputs_of
 from ir_trace_widget.testing.timing import Latency, is_slower
 from ir_trace_widget.testing.tolerance import Tolerance

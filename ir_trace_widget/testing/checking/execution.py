@@ -11,7 +11,7 @@ import numpy as np
 
 from ir_trace_widget.testing.arrays import Array, as_numbers
 from ir_trace_widget.testing.checking.arguments import GuardedArray
-from ir_trace_widget.testing.drawing import Vectors, vectors
+from ir_trace_widget.testing.inputs import Vectors, vectors
 from ir_trace_widget.testing.isolation import Died, TimedOut, isolated
 from ir_trace_widget.testing.operators import Buffer
 from ir_trace_widget.testing.runners.base import (

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.readers.source import Source
+from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.timeline.aie.clock import SYNC_CYCLES, fill_instants, fill_spans
 from ir_trace_widget.timeline.aie.commands import COUNTER_MODE, START, commands
 from ir_trace_widget.timeline.aie.design import Device, Slice, SlotNames, read_devices
@@ -21,7 +21,7 @@ def decode_buffer(
     words: Words,
     title: str,
     label: str,
-    mlir: Source | None,
+    mlir: Entry | None,
     colshift: int | None,
     dispatched: tuple[str, str] | None = None,
 ) -> list[DesignRecord]:

@@ -31,11 +31,11 @@ function labelOf({ kind, opcode }: Template): string {
 export function accountIn(pairing: Pairing, name: string): string {
   if (!name) return pairing.account;
   const statementAt = (side: Side, line: number) => {
-    const { block, offset } = pairing[side].locate(line);
-    const statement = block.table.atLine(offset);
+    const { unit, offset } = pairing[side].locate(line);
+    const statement = unit.table.atLine(offset);
     return {
-      template: block.table.templates[statement],
-      starts: block.table.starts[statement] === offset,
+      template: unit.table.templates[statement],
+      starts: unit.table.starts[statement] === offset,
     };
   };
   const runs = pairing.runsIn(name).filter((run) => run.changes);

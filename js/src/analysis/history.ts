@@ -2,7 +2,7 @@
 
 import { COSMETIC, MOVED } from "../payload/changes";
 import type { LinkKind, Side } from "../payload/format";
-import type { Block, Place } from "../payload/module";
+import type { Place, Unit } from "../payload/module";
 import { opposite } from "../payload/pairing";
 import type { Hop, Trace } from "../payload/trace";
 
@@ -18,8 +18,8 @@ export interface HistoryEvent {
 
 export interface History {
   events: HistoryEvent[];
-  /** The statement's line in every block that ever held it. */
-  track: Map<Block, number>;
+  /** The statement's line in every unit that ever held it. */
+  track: Map<Unit, number>;
 }
 
 /** The life of a statement on one side of a step. */
@@ -36,21 +36,21 @@ export function historyOf(
   const inChain = (hop: Hop) => trace.steps[hop.step].chain === chain;
   const earlier = span ? trace.hops.slice(0, cursor).filter(inChain).reverse() : [];
   const later = span ? trace.hops.slice(cursor).filter(inChain) : [];
-  const track = new Map([[start.block, start.offset]]);
+  const track = new Map([[start.unit, start.offset]]);
   const walk = (hops: Hop[], from: Side) => {
     const events: HistoryEvent[] = [];
     let place = start;
     for (const [position, hop] of hops.entries()) {
-      const { block } = place;
-      if (!hop.pairing[from].startOf.has(block)) continue;
+      const { unit } = place;
+      if (!hop.pairing[from].startOf.has(unit)) continue;
       const [found, next] = cross(hop, place, from, ignored);
-      const isSetAside = !next && from === "before" && !hop.pairing.after.functions.has(block.name);
-      const returns = (each: Hop) => each.pairing.before.startOf.has(block);
+      const isSetAside = !next && from === "before" && !hop.pairing.after.functions.has(unit.name);
+      const returns = (each: Hop) => each.pairing.before.startOf.has(unit);
       if (isSetAside && hops.slice(position + 1).some(returns)) continue;
       events.push(...found);
       if (!next) return events;
       place = next;
-      if (!track.has(place.block)) track.set(place.block, place.offset);
+      if (!track.has(place.unit)) track.set(place.unit, place.offset);
     }
     return from === "after" ? [...events, ...firstSeen(trace, chain, place)] : events;
   };
@@ -60,7 +60,7 @@ export function historyOf(
 function firstSeen(trace: Trace, chain: string, place: Place): HistoryEvent[] {
   for (const step of trace.steps) {
     for (const side of [step.missing === "before" ? "after" : "before", "after"] as const) {
-      if (step.chain === chain && step.pairing[side].startOf.has(place.block)) {
+      if (step.chain === chain && step.pairing[side].startOf.has(place.unit)) {
         const plain = { changes: 0, isInferred: false, isBetweenPasses: false };
         return [{ step: step.index, kind: "input", side, place, ...plain }];
       }

@@ -15,7 +15,7 @@ export function search(steps: Step[], query: string): Search {
   }
   const known = new Map<string, number>();
   const inLine = (line: string) => entryOf(known, line, () => matchesIn(line, pattern).length);
-  const tallies = tally(steps, (block) => block.lines.reduce((sum, each) => sum + inLine(each), 0));
+  const tallies = tally(steps, (unit) => unit.lines.reduce((sum, each) => sum + inLine(each), 0));
   return { pattern, tallies };
 }
 

@@ -1,6 +1,6 @@
 /** Measuring the whole program after every pass, as ir_trace_widget/analysis/search.py does. */
 
-import type { Block, Module } from "../payload/module";
+import type { Module, Unit } from "../payload/module";
 import { hasChildren, type Step } from "../payload/trace";
 import { entryOf, memoized } from "./memo";
 
@@ -11,11 +11,11 @@ export interface Tally {
   change: number;
 }
 
-export function tally(steps: Step[], measure: (block: Block) => number): Tally[] {
-  const inBlock = memoized(measure);
-  const inModule = (module: Module) => module.blocks.reduce((sum, each) => sum + inBlock(each), 0);
+export function tally(steps: Step[], measure: (unit: Unit) => number): Tally[] {
+  const inUnit = memoized(measure);
+  const inModule = (module: Module) => module.units.reduce((sum, each) => sum + inUnit(each), 0);
   const countsIn = ({ functions }: Module) =>
-    new Map([...functions].map(([name, block]) => [name, inBlock(block)]));
+    new Map([...functions].map(([name, unit]) => [name, inUnit(unit)]));
   const chains = new Map<string, { total: number; functions: Map<string, number> }>();
   let total = 0;
   return steps.map((step, index) => {

@@ -20,11 +20,11 @@ export interface Host {
   layoutEngine(): Promise<string>;
 }
 
-/** The selected statement: its first line in its block. */
+/** The selected statement: its first line in its unit. */
 export interface Selected extends Place {
   side: Side;
   statement: number;
-  /** The picked value's number in the block, or -1. */
+  /** The picked value's number in the unit, or -1. */
   value: number;
 }
 
@@ -71,14 +71,14 @@ export class Viewer {
     const { side, line, value } = this.state.selection.value ?? { side: "after", line: 0 };
     const module = this.pairing.value?.[side];
     if (!module || line < 1 || line > module.length) return undefined;
-    const { block, offset } = module.statementAt(line - 1);
-    const { table } = block;
+    const { unit, offset } = module.statementAt(line - 1);
+    const { table } = unit;
     const statement = table.atLine(offset);
     // `x = f(x)` both reads and defines `x`; a leading `=` picks the one it defines.
     const use = table.uses(statement).find(({ name }) => name === value);
     const position = table.defs(statement).indexOf(value?.replace(/^=/, "") ?? "");
     const defined = position < 0 ? -1 : table.firstValues[statement] + position;
-    return { side, block, offset, statement, value: use?.value ?? defined };
+    return { side, unit, offset, statement, value: use?.value ?? defined };
   });
 
   readonly history = computed(() => {
@@ -108,7 +108,7 @@ export class Viewer {
     const shown = this.state.function.peek();
     this.update({
       ...(step && { step: step.number, to: null }),
-      ...(shown && step && { function: place.block.name }),
+      ...(shown && step && { function: place.unit.name }),
       selection: line < 0 ? null : { side, line: line + 1 },
     });
   }
@@ -149,10 +149,10 @@ export class Viewer {
   }
 
   /** The selection follows its statement from pass to pass. */
-  private carried(track: Map<Place["block"], number>): Selection | null {
+  private carried(track: Map<Place["unit"], number>): Selection | null {
     for (const side of ["after", "before"] as const) {
-      for (const [block, offset] of track) {
-        const line = this.pairing.peek()?.[side].lineOf({ block, offset }) ?? -1;
+      for (const [unit, offset] of track) {
+        const line = this.pairing.peek()?.[side].lineOf({ unit, offset }) ?? -1;
         if (line >= 0) return { side, line: line + 1 };
       }
     }
@@ -162,5 +162,5 @@ export class Viewer {
 
 /** Where text does not parse, the bounds of its functions cannot be trusted. */
 export function canNarrow(pairing: Pairing): boolean {
-  return !SIDES.some((side) => pairing[side].blocks.some((block) => block.problem));
+  return !SIDES.some((side) => pairing[side].units.some((unit) => unit.problem));
 }

@@ -64,8 +64,8 @@ export function HistoryPanel({ viewer }: { viewer: Viewer }) {
 
 function EventRow({ viewer, event }: { viewer: Viewer; event: HistoryEvent }) {
   const step = viewer.trace.value.steps[event.step];
-  const { block, offset } = event.place;
-  const text = block.textOf(block.table.atLine(offset)).replace(/\s*\n\s*/g, " ");
+  const { unit, offset } = event.place;
+  const text = unit.textOf(unit.table.atLine(offset)).replace(/\s*\n\s*/g, " ");
   const details = changeNames(event.changes & ~(INSERTED | DELETED | viewer.ignored.value));
   if (event.isBetweenPasses) details.push("between passes");
   return (
@@ -85,7 +85,7 @@ function EventRow({ viewer, event }: { viewer: Viewer; event: HistoryEvent }) {
         <span class="muted">{details.join(", ")}</span>
       </span>
       <span class="clipped">
-        <Highlighted text={text.slice(0, SHOWN_CHARACTERS)} language={block.language} />
+        <Highlighted text={text.slice(0, SHOWN_CHARACTERS)} language={unit.language} />
       </span>
     </button>
   );

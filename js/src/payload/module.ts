@@ -1,11 +1,11 @@
-/** Snapshots as rows of shared blocks. Lines count from 0 everywhere but on the screen. */
+/** Snapshots as rows of shared units. Lines count from 0 everywhere but on the screen. */
 
 import type { RawTable } from "./format";
 import { intervalOf, offsets } from "./sorted";
 import { Table, type Template } from "./table";
 
 /** A function, or the text between two. Snapshots that hold equal ones hold the same object. */
-export class Block {
+export class Unit {
   language = "plain";
   private cachedLines?: string[];
   private cachedTable?: Table;
@@ -53,61 +53,61 @@ export class Block {
   }
 }
 
-/** A line of a block. */
+/** A line of a unit. */
 export interface Place {
-  block: Block;
+  unit: Unit;
   offset: number;
 }
 
 export class Module {
-  /** Each block's first line, and last the line count. */
+  /** Each unit's first line, and last the line count. */
   readonly starts: number[];
-  private cachedStartOf?: Map<Block, number>;
-  private cachedFunctions?: Map<string, Block>;
+  private cachedStartOf?: Map<Unit, number>;
+  private cachedFunctions?: Map<string, Unit>;
 
-  constructor(readonly blocks: Block[]) {
-    this.starts = offsets(blocks.length, (index) => blocks[index].length);
+  constructor(readonly units: Unit[]) {
+    this.starts = offsets(units.length, (index) => units[index].length);
   }
 
   get length(): number {
-    return this.starts[this.blocks.length];
+    return this.starts[this.units.length];
   }
 
-  get startOf(): Map<Block, number> {
-    this.cachedStartOf ??= new Map(this.blocks.map((block, at) => [block, this.starts[at]]));
+  get startOf(): Map<Unit, number> {
+    this.cachedStartOf ??= new Map(this.units.map((unit, at) => [unit, this.starts[at]]));
     return this.cachedStartOf;
   }
 
-  get functions(): Map<string, Block> {
+  get functions(): Map<string, Unit> {
     this.cachedFunctions ??= new Map(
-      this.blocks.filter((block) => block.name).map((block) => [block.name, block]),
+      this.units.filter((unit) => unit.name).map((unit) => [unit.name, unit]),
     );
     return this.cachedFunctions;
   }
 
   locate(line: number): Place {
     const index = intervalOf(this.starts, line);
-    return { block: this.blocks[index], offset: line - this.starts[index] };
+    return { unit: this.units[index], offset: line - this.starts[index] };
   }
 
-  /** The line of a place, or -1 if its block is not here. */
-  lineOf({ block, offset }: Place): number {
-    const start = this.startOf.get(block);
+  /** The line of a place, or -1 if its unit is not here. */
+  lineOf({ unit, offset }: Place): number {
+    const start = this.startOf.get(unit);
     return start === undefined ? -1 : start + offset;
   }
 
   line(line: number): string {
-    const { block, offset } = this.locate(line);
-    return block.lines[offset];
+    const { unit, offset } = this.locate(line);
+    return unit.lines[offset];
   }
 
   /** The first line of the statement that holds a line. */
   statementAt(line: number): Place {
-    const { block, offset } = this.locate(line);
-    return { block, offset: block.table.starts[block.table.atLine(offset)] };
+    const { unit, offset } = this.locate(line);
+    return { unit, offset: unit.table.starts[unit.table.atLine(offset)] };
   }
 
   text(): string {
-    return this.blocks.map((block) => `${block.lines.join("\n")}\n`).join("");
+    return this.units.map((unit) => `${unit.lines.join("\n")}\n`).join("");
   }
 }

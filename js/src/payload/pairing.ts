@@ -66,9 +66,9 @@ export class Pairing {
   runsIn(name: string): Run[] {
     if (!name) return this.runs;
     const extents = SIDES.map((side) => {
-      const block = this[side].functions.get(name);
-      const start = block ? this[side].lineOf({ block, offset: 0 }) : 0;
-      return { side, start, stop: start + (block?.length ?? 0) };
+      const unit = this[side].functions.get(name);
+      const start = unit ? this[side].lineOf({ unit, offset: 0 }) : 0;
+      return { side, start, stop: start + (unit?.length ?? 0) };
     });
     return this.runs.flatMap((run) => {
       const pieces = extents

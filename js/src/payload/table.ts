@@ -1,4 +1,4 @@
-/** A block's statements, as ir_trace_widget/model/statements.py defines them. */
+/** A unit's statements, as ir_trace_widget/model/statements.py defines them. */
 
 import type { RawTable, RawTemplate } from "./format";
 import { intervalOf, offsets } from "./sorted";
@@ -40,7 +40,7 @@ export interface Use {
   value: number;
 }
 
-/** Statements and values count from 0 within the block. */
+/** Statements and values count from 0 within the unit. */
 export class Table {
   readonly templates: Template[];
   /** Each statement's first line, and last the line count. */
@@ -99,7 +99,7 @@ export class Table {
   }
 }
 
-/** One statement a line, for comparing with a block that does not parse. */
+/** One statement a line, for comparing with a unit that does not parse. */
 export function plainTable(lines: string[]): Table {
   const blank = readTemplate([Kind.blank, "", 0, 0, 0, 0, 0, 0]);
   const templates = lines.map((line) => ({

@@ -9,7 +9,7 @@ import {
   type SourceChunk,
   type StepFacts,
 } from "./format";
-import { Block, Module } from "./module";
+import { Module, Unit } from "./module";
 import { type Pairing, readPairing } from "./pairing";
 import { readTemplate, type Template } from "./table";
 
@@ -29,13 +29,13 @@ export interface Hop {
   pairing: Pairing;
 }
 
-/** It never changes: a trace that grows is a new object, which shares its steps and blocks. */
+/** It never changes: a trace that grows is a new object, which shares its steps and units. */
 export interface Trace {
   title: string;
   warnings: string[];
   notes: string[];
   steps: Step[];
-  blocks: Block[];
+  units: Unit[];
   hops: Hop[];
   /** For each step, its hops. A live trace may have none yet for its latest steps. */
   spans: { start: number; stop: number }[];
@@ -51,7 +51,7 @@ export const EMPTY_TRACE: Trace = {
   warnings: [],
   notes: [],
   steps: [],
-  blocks: [],
+  units: [],
   hops: [],
   spans: [],
   attachments: {},
@@ -103,15 +103,15 @@ export class TraceReader {
     const { trace, pool, pairings } = this;
     pool.lines = pool.lines.concat(source.lines);
     pool.templates = pool.templates.concat(derived.templates.map(readTemplate));
-    const blocks = trace.blocks.concat(
+    const units = trace.units.concat(
       source.blocks.map((lines, at) => {
-        return new Block(trace.blocks.length + at, lines, derived.tables[at], pool);
+        return new Unit(trace.units.length + at, lines, derived.tables[at], pool);
       }),
     );
     for (const snapshot of source.snapshots) {
-      for (const id of snapshot.blocks) blocks[id].language = snapshot.language;
+      for (const id of snapshot.blocks) units[id].language = snapshot.language;
     }
-    const moduleOf = (ids: number[]) => new Module(ids.map((id) => blocks[id]));
+    const moduleOf = (ids: number[]) => new Module(ids.map((id) => units[id]));
     for (const raw of derived.pairings) {
       pairings.push(readPairing(raw, moduleOf(raw.before), moduleOf(raw.after)));
     }
@@ -136,7 +136,7 @@ export class TraceReader {
       warnings: source.warnings,
       notes: source.notes,
       steps,
-      blocks,
+      units,
       hops:
         flow?.hops.map(([step, kind, id]) => ({ step, kind, pairing: pairings[id] })) ?? trace.hops,
       spans: flow?.spans.map(([start, count]) => ({ start, stop: start + count })) ?? trace.spans,

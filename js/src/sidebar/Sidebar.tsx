@@ -11,7 +11,7 @@ import { StepList } from "./StepList";
 export function Sidebar({ viewer }: { viewer: Viewer }) {
   const [name, setName] = useState("");
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
-  const { steps, blocks, attachments } = viewer.trace.value;
+  const { steps, units, attachments } = viewer.trace.value;
   const [ignored, focus] = [viewer.ignored.value, viewer.state.focus.value];
   const showsChanged = viewer.state.show_changed.value;
   const showsUnchanged = viewer.state.show_unchanged.value;
@@ -21,8 +21,8 @@ export function Sidebar({ viewer }: { viewer: Viewer }) {
     [counted, name, showsChanged, showsUnchanged, folded],
   );
   const functions = useMemo(
-    () => [...new Set(blocks.map((block) => block.name).filter(Boolean))],
-    [blocks],
+    () => [...new Set(units.map((unit) => unit.name).filter(Boolean))],
+    [units],
   );
   const totals = useMemo(() => {
     // A pass that runs others would count their lines twice.

@@ -3,8 +3,8 @@
 import lzma
 from functools import cache
 
-from ir_trace_widget.readers.loading import read_sources
-from ir_trace_widget.readers.source import MemorySource
+from ir_trace_widget.readers.entries import MemoryEntry
+from ir_trace_widget.readers.loading import read_entries
 from tests.corpus import ROOT
 
 SAMPLES = ROOT / "tests" / "samples" / "llvm"
@@ -18,7 +18,7 @@ def log(name):
 
 
 def read(text, reader=None):
-    return read_sources([MemorySource("passes.log", "passes.log", text.encode())], reader)
+    return read_entries([MemoryEntry("passes.log", "passes.log", text.encode())], reader)
 
 
 @cache

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers.formats.llvm import read_llvm_log
-from ir_trace_widget.readers.loading import open_source, read_sources
+from ir_trace_widget.readers.loading import open_entry, read_entries
 from tests.corpus import corpus
 from tests.readers.formats.llvm_logs import SAMPLES, has_note, is_changed, log, read, steps_of
 
@@ -16,7 +16,7 @@ BANNER = re.compile(r"^(?:[;#] )?\*\*\* IR Dump After (.*) \*\*\*", re.MULTILINE
 
 
 def load(path):
-    return read_sources([open_source(path)])
+    return read_entries([open_entry(path)])
 
 
 def check_against_banners(steps, text):

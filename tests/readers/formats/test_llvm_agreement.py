@@ -5,7 +5,7 @@ import re
 import pytest
 
 from ir_trace_widget.languages.parser import Parser
-from ir_trace_widget.readers.loading import open_source, read_sources
+from ir_trace_widget.readers.loading import open_entry, read_entries
 from tests.corpus import corpus
 from tests.readers.formats.llvm_logs import has_note, is_changed, log, read, steps_of
 
@@ -104,7 +104,7 @@ def test_the_quiet_log_holds_the_steps_that_changed_something():
 
 def test_the_corpus_logs_agree_on_what_changed():
     after, changed, scoped = (
-        read_sources([open_source(corpus(f"llvm/print-{name}.log"))]).steps
+        read_entries([open_entry(corpus(f"llvm/print-{name}.log"))]).steps
         for name in ("after-all", "changed", "changed-module-scope-debug")
     )
     pairs = zip(after, changed, strict=False)

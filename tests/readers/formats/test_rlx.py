@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.readers.loading import open_source, read_sources
-from ir_trace_widget.readers.source import MemorySource
+from ir_trace_widget.readers.entries import MemoryEntry
+from ir_trace_widget.readers.loading import open_entry, read_entries
 from tests.corpus import ROOT, corpus
 from tests.parsed import parsed_units
 
@@ -16,11 +16,11 @@ STAGES = ["HIR", "MIR (lowered)", "MIR (optimized)", "LIR"]
 
 
 def load(path):
-    return read_sources([open_source(path)])
+    return read_entries([open_entry(path)])
 
 
 def read(text):
-    return read_sources([MemorySource("dump.txt", "dump.txt", text.encode())], "rlx")
+    return read_entries([MemoryEntry("dump.txt", "dump.txt", text.encode())], "rlx")
 
 
 def stage(name):

@@ -17,7 +17,7 @@ export function existenceChange({ template: { kind } }: Statement, otherwise: nu
   return (kind >= Kind.debug && WHEN_PLACELESS[kind]) || otherwise;
 }
 
-/** The changes of each statement before. `fixed` holds the first lines of the kept blocks. */
+/** The changes of each statement before. `fixed` holds the first lines of the kept units. */
 export function classify(
   olds: Statement[],
   fixed: [before: number, after: number][],

@@ -1,7 +1,7 @@
 /** What several passes did together, as ir_trace_widget/analysis/ranges.py works it out. */
 
 import { INSERTED } from "../../payload/changes";
-import { type Block, Module } from "../../payload/module";
+import { Module, type Unit } from "../../payload/module";
 import { Pairing, type Run } from "../../payload/pairing";
 import { countWhile } from "../../payload/sorted";
 import type { Step, Trace } from "../../payload/trace";
@@ -10,43 +10,43 @@ import { describe } from "../account";
 import { entryOf } from "../memo";
 import { align, heaviestChain } from "../sequences";
 import { classify, existenceChange } from "./classify";
-import { type BlockStatements, keptBlocks, type Statement, statementsOf } from "./statements";
+import { keptUnits, type Statement, statementsOf, type UnitStatements } from "./statements";
 
-/** For each block, the statements from the start of the range that are in it now, by line. */
-type Travellers = Map<Block, Map<number, Statement>>;
+/** For each unit, the statements from the start of the range that are in it now, by line. */
+type Travellers = Map<Unit, Map<number, Statement>>;
 
 export function rangePairing(trace: Trace, first: number, last: number): Pairing {
   const [before, after] = ends(trace.steps, first, last);
-  const kept = new Set(keptBlocks(before, after));
-  const changed = [before, after].flatMap(({ blocks }) => blocks.filter((each) => !kept.has(each)));
-  const broken = new Set(changed.filter((block) => block.problem).map((block) => block.name));
+  const kept = new Set(keptUnits(before, after));
+  const changed = [before, after].flatMap(({ units }) => units.filter((each) => !kept.has(each)));
+  const broken = new Set(changed.filter((unit) => unit.problem).map((unit) => unit.name));
   const [olds, news] = [before, after].map((module) => {
-    const parsed = new Map<Block, BlockStatements>();
-    for (const [block, start] of module.startOf) {
-      if (kept.has(block)) continue;
-      parsed.set(block, statementsOf(block, start, broken.has(block.name)));
+    const parsed = new Map<Unit, UnitStatements>();
+    for (const [unit, start] of module.startOf) {
+      if (kept.has(unit)) continue;
+      parsed.set(unit, statementsOf(unit, start, broken.has(unit.name)));
     }
     return parsed;
   });
   const travellers: Travellers = new Map();
-  for (const [block, { table, statements }] of olds) {
-    travellers.set(block, new Map(statements.map((each, at) => [table.starts[at], each])));
+  for (const [unit, { table, statements }] of olds) {
+    travellers.set(unit, new Map(statements.map((each, at) => [table.starts[at], each])));
   }
   for (const hop of trace.hops.slice(trace.spans[first].start, trace.spans[last].stop)) {
     advance(travellers, hop.pairing);
   }
-  for (const [block, { table, statements }] of news) {
-    for (const [offset, old] of travellers.get(block) ?? [])
+  for (const [unit, { table, statements }] of news) {
+    for (const [offset, old] of travellers.get(unit) ?? [])
       pair(old, statements[table.atLine(offset)]);
   }
   const [left, right] = [olds, news].map((side) =>
     [...side.values()].flatMap((each) => each.statements),
   );
   pairReturned(left, right);
-  const fixed = [...kept].map((block): [number, number] => {
-    return [before.lineOf({ block, offset: 0 }), after.lineOf({ block, offset: 0 })];
+  const fixed = [...kept].map((unit): [number, number] => {
+    return [before.lineOf({ unit, offset: 0 }), after.lineOf({ unit, offset: 0 })];
   });
-  const trustNames = !changed.some((block) => NUMBERED_LANGUAGES.includes(block.language));
+  const trustNames = !changed.some((unit) => NUMBERED_LANGUAGES.includes(unit.language));
   const changes = classify(left, fixed, trustNames);
   const edits = left.map((old, at): [Statement, number] => [old, changes[at]]);
   const insertions = right
@@ -59,7 +59,7 @@ export function rangePairing(trace: Trace, first: number, last: number): Pairing
     }),
   ].sort((a, b) => a.before - b.before);
   for (const [{ start, count }, found] of insertions) runs.push(run(0, 0, start, count, found));
-  const notes = [...new Set(changed.map((block) => block.problem).filter(Boolean))];
+  const notes = [...new Set(changed.map((unit) => unit.problem).filter(Boolean))];
   const account = describe(
     [...edits, ...insertions].map(([own, found]) => [
       own.template,
@@ -91,36 +91,36 @@ function ends(steps: Step[], first: number, last: number): [Module, Module] {
   const olds = spliced(between.toReversed().map((step) => [step.scope, step.pairing.before]));
   const after = new Module(spliced(between.map((step) => [step.scope, step.pairing.after])));
   if (between.every((step) => step.scope)) {
-    const place = (block: Block) =>
-      after.startOf.get(after.functions.get(block.name) ?? block) ?? after.length;
+    const place = (unit: Unit) =>
+      after.startOf.get(after.functions.get(unit.name) ?? unit) ?? after.length;
     olds.sort((a, b) => place(a) - place(b));
   }
   return [new Module(olds), after];
 }
 
 /** The last whole module, with the functions that were dumped after it put in. */
-function spliced(states: [scope: string, Module][]): Block[] {
-  let blocks = new Map<string | Block, Block>();
+function spliced(states: [scope: string, Module][]): Unit[] {
+  let units = new Map<string | Unit, Unit>();
   for (const [scope, module] of states) {
-    if (!scope) blocks = new Map(module.blocks.map((block) => [block.name || block, block]));
-    for (const [name, block] of module.functions) blocks.set(name, block);
+    if (!scope) units = new Map(module.units.map((unit) => [unit.name || unit, unit]));
+    for (const [name, unit] of module.functions) units.set(name, unit);
   }
-  return [...blocks.values()];
+  return [...units.values()];
 }
 
 function advance(travellers: Travellers, pairing: Pairing): void {
   const { before, after } = pairing;
-  const leaving = before.blocks
-    .filter((block) => travellers.has(block) && !after.startOf.has(block))
-    .map((block) => [block, travellers.get(block) ?? []] as const);
-  for (const [block] of leaving) travellers.delete(block);
-  for (const [block, statements] of leaving) {
+  const leaving = before.units
+    .filter((unit) => travellers.has(unit) && !after.startOf.has(unit))
+    .map((unit) => [unit, travellers.get(unit) ?? []] as const);
+  for (const [unit] of leaving) travellers.delete(unit);
+  for (const [unit, statements] of leaving) {
     for (const [offset, old] of statements) {
-      const image = pairing.follow("before", before.lineOf({ block, offset }));
+      const image = pairing.follow("before", before.lineOf({ unit, offset }));
       // A function that drops out may only have been set aside.
-      const isSetAside = block.name && !after.functions.has(block.name);
-      const place = image >= 0 ? after.locate(image) : isSetAside ? { block, offset } : undefined;
-      if (place) entryOf(travellers, place.block, () => new Map()).set(place.offset, old);
+      const isSetAside = unit.name && !after.functions.has(unit.name);
+      const place = image >= 0 ? after.locate(image) : isSetAside ? { unit, offset } : undefined;
+      if (place) entryOf(travellers, place.unit, () => new Map()).set(place.offset, old);
     }
   }
 }

@@ -1,6 +1,6 @@
-/** The statements of the blocks that differ across a range, as objects that point at each other. */
+/** The statements of the units that differ across a range, as objects that point at each other. */
 
-import type { Block, Module } from "../../payload/module";
+import type { Module, Unit } from "../../payload/module";
 import { NO_PARENT, plainTable, type Table, type Template } from "../../payload/table";
 import { heaviestChain } from "../sequences";
 
@@ -25,36 +25,36 @@ export interface Statement {
   partner?: Statement;
 }
 
-export interface BlockStatements {
+export interface UnitStatements {
   table: Table;
   statements: Statement[];
 }
 
-/** The blocks that are in both modules, and in the same order. */
-export function keptBlocks(before: Module, after: Module): Block[] {
-  const shared = before.blocks.filter((block) => {
-    return block.name ? after.functions.has(block.name) : after.startOf.has(block);
+/** The units that are in both modules, and in the same order. */
+export function keptUnits(before: Module, after: Module): Unit[] {
+  const shared = before.units.filter((unit) => {
+    return unit.name ? after.functions.has(unit.name) : after.startOf.has(unit);
   });
-  const starts = shared.map((block) => after.startOf.get(after.functions.get(block.name) ?? block));
+  const starts = shared.map((unit) => after.startOf.get(after.functions.get(unit.name) ?? unit));
   // Text between functions never outweighs a function.
-  const weights = shared.map((block) => (block.name ? block.length : 1 / (shared.length + 1)));
+  const weights = shared.map((unit) => (unit.name ? unit.length : 1 / (shared.length + 1)));
   return heaviestChain(starts as number[], weights)
     .map((at) => shared[at])
-    .filter((block) => after.startOf.has(block));
+    .filter((unit) => after.startOf.has(unit));
 }
 
-export function statementsOf(block: Block, start: number, isByLine: boolean): BlockStatements {
-  const table = isByLine ? plainTable(block.lines) : block.table;
+export function statementsOf(unit: Unit, start: number, isByLine: boolean): UnitStatements {
+  const table = isByLine ? plainTable(unit.lines) : unit.table;
   const statements = table.templates.map((template, index): Statement => {
     const [first, stop] = [table.starts[index], table.starts[index + 1]];
     return {
       template,
       start: start + first,
       count: stop - first,
-      text: block.lines.slice(first, stop).join("\n"),
+      text: unit.lines.slice(first, stop).join("\n"),
       defs: [],
       uses: [],
-      isUnparsedPython: isByLine && block.language === "python",
+      isUnparsedPython: isByLine && unit.language === "python",
     };
   });
   const values = statements.flatMap((owner, index) => {

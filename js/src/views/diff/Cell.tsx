@@ -91,7 +91,7 @@ function AbsentCell({ scene, actions, row, side }: Omit<Props, "from" | "to">) {
 /** Where a moved line is on a side. */
 function moveOf({ pairing }: Scene, { run, offset }: LineRow, side: Side): string {
   const [there, here] = [side, opposite(side)].map(
-    (each) => pairing[each].locate(run[each]).block.name,
+    (each) => pairing[each].locate(run[each]).unit.name,
   );
   const line = run[side] + (run.beforeCount === run.afterCount ? offset : 0) + 1;
   const place = there && there !== here ? ` in ${there}` : "";

@@ -56,9 +56,9 @@ export function codeOf(
 }
 
 function stretchesOf(scene: Scene, run: Run, side: Side, line: number, length: number): Stretch[] {
-  const { block, words } = wordsOf(scene.pairing[side], line);
+  const { unit, words } = wordsOf(scene.pairing[side], line);
   const edited = editedTokens(scene.pairing, run, side, line, scene.ignored);
-  const marked = scene.marked[side]?.block === block ? scene.marked[side].value : undefined;
+  const marked = scene.marked[side]?.unit === unit ? scene.marked[side].value : undefined;
   const stretches: Stretch[] = [];
   const add = (stop: number, classes: string, value?: string) => {
     const last = stretches.at(-1);
@@ -75,7 +75,7 @@ function stretchesOf(scene: Scene, run: Run, side: Side, line: number, length: n
       isEdited && "edited",
       value === marked && (isDefinition ? "marked-definition" : "marked-use"),
     ];
-    const name = isValue ? `${isDefinition ? "=" : ""}${block.table.names[value]}` : undefined;
+    const name = isValue ? `${isDefinition ? "=" : ""}${unit.table.names[value]}` : undefined;
     add(start + text.length, classes.filter(Boolean).join(" "), name);
   });
   add(length, "");

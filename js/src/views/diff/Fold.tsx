@@ -30,8 +30,8 @@ function contentOf({ layout, pairing }: Scene, { position, stop }: FoldRow) {
     const { run, before, after, rest } = layout.at(at);
     const side = after >= 0 ? "after" : "before";
     const place = pairing[side].locate(after >= 0 ? after : before);
-    const count = Math.min(rest, place.block.length - place.offset, stop - at);
-    if (place.block.name) names.add(place.block.name);
+    const count = Math.min(rest, place.unit.length - place.offset, stop - at);
+    if (place.unit.name) names.add(place.unit.name);
     if (run.changes) ignored += count;
     at += count;
   }

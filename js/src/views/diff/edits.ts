@@ -26,13 +26,13 @@ export function editedTokens(
     const first = isByLine ? run[each] + line - run[side] : run[each];
     const lines = Array.from({ length: isByLine ? 1 : countOn(run, each) }, (_, at) => first + at);
     return lines.flatMap((own) => {
-      const { block, words } = wordsOf(pairing[each], own);
+      const { unit, words } = wordsOf(pairing[each], own);
       return words
         .filter(({ aspect, value }) => !(aspect & muted) || value !== UNBOUND)
         .map(({ start, text, value, isDefinition }) => {
           if (value === UNBOUND) return { line: own, start, key: text };
           // Two values of one name may be different values, and of two names the same.
-          const ref = each === "before" ? counterpart(pairing, each, { block, value }) : { value };
+          const ref = each === "before" ? counterpart(pairing, each, { unit, value }) : { value };
           const identity = isDefinition || !(shown & (OPERANDS | TYPES)) ? "" : ref?.value;
           return { line: own, start, key: `\0${identity} ${shown & NAMES ? text : ""}` };
         });

@@ -14,7 +14,7 @@ export interface Piece {
 
 /** Whether it changed places, or went to another function than a renamed one. */
 function hasLeft({ before, after }: Pairing, run: Run): boolean {
-  const [old, next] = [before.locate(run.before).block.name, after.locate(run.after).block.name];
+  const [old, next] = [before.locate(run.before).unit.name, after.locate(run.after).unit.name];
   const hasCrossed = old !== next && (after.functions.has(old) || before.functions.has(next));
   return hasCrossed || (run.changes & ORDER) !== 0;
 }

@@ -22,13 +22,12 @@ export function selectionMarks(pairing: Pairing, layout: Layout, selected?: Sele
   for (const each of SIDES) {
     const ref = marks.marked[each];
     for (const offset of ref ? mentions(ref) : []) {
-      if (ref)
-        rows.add(layout.positionOf(each, pairing[each].lineOf({ block: ref.block, offset })));
+      if (ref) rows.add(layout.positionOf(each, pairing[each].lineOf({ unit: ref.unit, offset })));
     }
     if (lines[each] < 0) continue;
-    const { block, offset } = pairing[each].locate(lines[each]);
-    const statement = block.table.atLine(offset);
-    const [start, stop] = block.table.starts.slice(statement, statement + 2);
+    const { unit, offset } = pairing[each].locate(lines[each]);
+    const statement = unit.table.atLine(offset);
+    const [start, stop] = unit.table.starts.slice(statement, statement + 2);
     marks.selected[each] = [lines[each] - offset + start, lines[each] - offset + stop];
   }
   return { ...marks, markedRows: [...rows] };
@@ -38,8 +37,8 @@ export function selectionMarks(pairing: Pairing, layout: Layout, selected?: Sele
 export function matchSpans(pairing: Pairing, layout: Layout, pattern?: RegExp): Span[] {
   if (!pattern) return [];
   return SIDES.flatMap((side) =>
-    pairing[side].blocks
-      .flatMap((block) => block.lines)
+    pairing[side].units
+      .flatMap((unit) => unit.lines)
       .map((text, line) => (text.search(pattern) < 0 ? -1 : layout.positionOf(side, line)))
       .filter((position) => position >= 0)
       .map((position): Span => [position, position + 1]),

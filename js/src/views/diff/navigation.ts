@@ -83,7 +83,7 @@ export function useNavigation(around: Surroundings) {
       // The further lines of a wrapped statement are that statement still.
       const isSame =
         side === selected?.side &&
-        place?.block === selected.block &&
+        place?.unit === selected.unit &&
         place.offset === selected.offset;
       if (place && !isSame) return viewer.select(side, place);
     }

@@ -1,24 +1,24 @@
 /** A line's tokens, with the values that they name. */
 
-import type { Block, Module } from "../../payload/module";
+import type { Module, Unit } from "../../payload/module";
 import { UNBOUND } from "../../payload/table";
 import { type Token, tokenize } from "../../syntax/tokens";
 
 export interface Word extends Token {
-  /** The value's number in the block, or `UNBOUND`. */
+  /** The value's number in the unit, or `UNBOUND`. */
   value: number;
   isDefinition: boolean;
 }
 
-export function wordsOf(module: Module, line: number): { block: Block; words: Word[] } {
-  const { block, offset } = module.locate(line);
-  const { table } = block;
+export function wordsOf(module: Module, line: number): { unit: Unit; words: Word[] } {
+  const { unit, offset } = module.locate(line);
+  const { table } = unit;
   const statement = table.atLine(offset);
   const uses = new Map(table.uses(statement).map(({ name, value }) => [name, value]));
   const defs = new Map(
     table.defs(statement).map((name, at) => [name, table.firstValues[statement] + at]),
   );
-  const words = tokenize(block.lines[offset], block.language).map((token): Word => {
+  const words = tokenize(unit.lines[offset], unit.language).map((token): Word => {
     const { text, colour } = token;
     const canName = colour === "value" || colour === "plain" || colour === "attribute";
     // LLVM writes a label without its `%`, and MLIR the results `%0#0, %0#1` as `%0:2`.
@@ -30,5 +30,5 @@ export function wordsOf(module: Module, line: number): { block: Block; words: Wo
     const isDefinition = defined !== undefined;
     return { ...token, value: defined ?? uses.get(name) ?? UNBOUND, isDefinition };
   });
-  return { block, words };
+  return { unit, words };
 }

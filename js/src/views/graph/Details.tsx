@@ -77,11 +77,11 @@ export function Details({ controller }: { controller: Controller }) {
 
 function Text({ node, tone }: { node: Node; tone: string }) {
   const lines =
-    node.kind === "block" ? bodyOf(node).map((at) => lineOf(node.block, at)) : [summaryOf(node)];
+    node.kind === "block" ? bodyOf(node).map((at) => lineOf(node.unit, at)) : [summaryOf(node)];
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <pre data-tone={tone} tabIndex={0}>
-      <Highlighted text={clipped(lines.join("\n"), MAX_TEXT)} language={node.block.language} />
+      <Highlighted text={clipped(lines.join("\n"), MAX_TEXT)} language={node.unit.language} />
     </pre>
   );
 }

@@ -84,7 +84,7 @@ export function GraphView({ viewer }: { viewer: Viewer }) {
 function whyEmpty({ name, mode, versions }: Controller): string {
   if (!name.value) return "There is no function here.";
   const { before, after } = versions.value;
-  const block = mode.value === "changes" ? (after ?? before) : versions.value[mode.value];
-  if (!block) return `${name} does not exist ${mode} this pass.`;
-  return block.problem || `${name} has no operations to draw here: the diff has its text.`;
+  const unit = mode.value === "changes" ? (after ?? before) : versions.value[mode.value];
+  if (!unit) return `${name} does not exist ${mode} this pass.`;
+  return unit.problem || `${name} has no operations to draw here: the diff has its text.`;
 }

@@ -141,8 +141,8 @@ export class Controller {
     const [node, pairing] = [this.graph.peek().nodes[id], this.viewer.pairing.peek()];
     if (!node || !pairing) return;
     const side = sideOf(node, this.mode.peek());
-    const offset = node.block.table.starts[node.statement];
-    const line = pairing[side].lineOf({ block: node.block, offset }) + 1;
+    const offset = node.unit.table.starts[node.statement];
+    const line = pairing[side].lineOf({ unit: node.unit, offset }) + 1;
     this.pickedName = node.opcode === "argument" ? node.name : undefined;
     const value = this.pickedName && { value: this.pickedName };
     this.viewer.update({ selection: { side, line, ...value } });

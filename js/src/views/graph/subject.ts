@@ -2,7 +2,7 @@
 
 import type { Selected, Viewer } from "../../app/viewer";
 import type { Side } from "../../payload/format";
-import type { Block } from "../../payload/module";
+import type { Unit } from "../../payload/module";
 import { opposite, type Pairing, SIDES } from "../../payload/pairing";
 import { Kind } from "../../payload/table";
 import { graphOfChanges } from "./model/changes";
@@ -15,44 +15,44 @@ export type Flow = "data" | "control";
 
 const NOTHING = new Graph([], [], []);
 const MAX_REMEMBERED = 8;
-const remembered = { data: new Map<Block, Graph>(), control: new Map<Block, Graph>() };
+const remembered = { data: new Map<Unit, Graph>(), control: new Map<Unit, Graph>() };
 
-export function graphOf(block: Block | undefined, flow: Flow): Graph {
-  if (!block) return NOTHING;
+export function graphOf(unit: Unit | undefined, flow: Flow): Graph {
+  if (!unit) return NOTHING;
   const known = remembered[flow];
-  const graph = known.get(block) ?? (flow === "data" ? dataflow(block) : controlFlow(block));
-  known.delete(block);
-  known.set(block, graph);
+  const graph = known.get(unit) ?? (flow === "data" ? dataflow(unit) : controlFlow(unit));
+  known.delete(unit);
+  known.set(unit, graph);
   if (known.size > MAX_REMEMBERED) known.delete([...known.keys()][0]);
   return graph;
 }
 
 /** The selection's function; else one that the pass changed, `main` and long ones first. */
 export function usualFunction(viewer: Viewer, pairing: Pairing): string {
-  const selected = viewer.selected.value?.block.name;
+  const selected = viewer.selected.value?.unit.name;
   if (selected) return selected;
   const [olds, news] = [pairing.before.functions, pairing.after.functions];
-  const merit = (block: Block) =>
-    (olds.get(block.name) === block ? 0 : 2e9) +
-    (/(^|\.)main$/.test(block.name) ? 1e9 : 0) +
-    block.length;
-  const blocks = [...(news.size ? news : olds).values()];
-  return blocks.reduce((best, each) => (merit(each) > merit(best) ? each : best), blocks[0])?.name;
+  const merit = (unit: Unit) =>
+    (olds.get(unit.name) === unit ? 0 : 2e9) +
+    (/(^|\.)main$/.test(unit.name) ? 1e9 : 0) +
+    unit.length;
+  const units = [...(news.size ? news : olds).values()];
+  return units.reduce((best, each) => (merit(each) > merit(best) ? each : best), units[0])?.name;
 }
 
 /** A function on both sides, even if the pass renamed it. */
-export function versionsOf(pairing: Pairing, name: string): Partial<Record<Side, Block>> {
+export function versionsOf(pairing: Pairing, name: string): Partial<Record<Side, Unit>> {
   const found = {
     before: pairing.before.functions.get(name),
     after: pairing.after.functions.get(name),
   };
   for (const side of SIDES) {
-    const [block, other] = [found[side], opposite(side)];
-    if (!block || found[other]) continue;
-    const header = block.table.templates.findIndex(({ kind }) => kind === Kind.header);
-    const offset = block.table.starts[Math.max(header, 0)];
-    const line = pairing.follow(side, pairing[side].lineOf({ block, offset }));
-    const renamed = line < 0 ? undefined : pairing[other].locate(line).block;
+    const [unit, other] = [found[side], opposite(side)];
+    if (!unit || found[other]) continue;
+    const header = unit.table.templates.findIndex(({ kind }) => kind === Kind.header);
+    const offset = unit.table.starts[Math.max(header, 0)];
+    const line = pairing.follow(side, pairing[side].lineOf({ unit, offset }));
+    const renamed = line < 0 ? undefined : pairing[other].locate(line).unit;
     if (renamed?.name && !pairing[side].functions.has(renamed.name)) found[other] = renamed;
   }
   return found;
@@ -80,14 +80,14 @@ export function selectedNode(graph: Graph, pairing: Pairing, selected: Selected,
   const line = pairing.follow(selected.side, pairing[selected.side].lineOf(selected));
   const places = [selected, ...(line < 0 ? [] : [pairing[opposite(selected.side)].locate(line)])];
   const isControl = graph.nodes[0]?.kind === "block";
-  for (const { block, offset } of places) {
-    const { table } = block;
+  for (const { unit, offset } of places) {
+    const { table } = unit;
     const own = table.atLine(offset);
     const climbs = isControl || table.templates[own].kind === Kind.closer;
     for (let statement = own; statement >= 0; statement = climbs ? table.parents[statement] : -1) {
       const ids: number[] = [];
       graph.nodes.forEach((node, id) => {
-        if (node.statement === statement && node.block === block) ids.push(id);
+        if (node.statement === statement && node.unit === unit) ids.push(id);
       });
       const isNamed = ({ name: own, former }: Node) => own === name || former?.name === name;
       if (ids.length) return ids.find((id) => isNamed(graph.nodes[id])) ?? ids[0];

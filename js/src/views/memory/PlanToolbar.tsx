@@ -23,7 +23,7 @@ interface Props {
 export function PlanToolbar({ plans, plan, side, onChoose, children }: Props) {
   const functions = useMemo(() => {
     const found = new Map<string, Plan[]>();
-    for (const each of plans) entryOf(found, each.block.name, () => []).push(each);
+    for (const each of plans) entryOf(found, each.unit.name, () => []).push(each);
     return found;
   }, [plans]);
   const keys = useMemo(() => [...functions.keys()], [functions]);
@@ -37,13 +37,13 @@ export function PlanToolbar({ plans, plan, side, onChoose, children }: Props) {
         <FunctionSelect
           label="Function"
           {...{ keys, remark }}
-          value={plan.block.name}
+          value={plan.unit.name}
           onChange={(name) => onChoose({ name })}
         />
       )}
       {plan.inPlace && (
         <Group label="Memory space">
-          {functions.get(plan.block.name)?.map(({ space, arena, conflicts }) => (
+          {functions.get(plan.unit.name)?.map(({ space, arena, conflicts }) => (
             <Button
               key={space}
               title={formatBytes(arena)}

@@ -38,14 +38,14 @@ export function PlanView({ viewer, side, plans, plan, other, buffer, time, onCho
   const axis = useMemo(() => axisOf(plan, isFolded ? runs : []), [plan, isFolded]);
   const whole = useMemo(() => wholeFrame(plan, axis), [plan, axis]);
   // A zoom outlasts a change of step for as long as the plan keeps its extent.
-  const extent = JSON.stringify([plan.block.name, plan.space, whole]);
+  const extent = JSON.stringify([plan.unit.name, plan.space, whole]);
   const [zoom, setZoom] = useState({ extent, frame: whole });
   const frame = zoom.extent === extent ? zoom.frame : whole;
   const setFrame = (next: Frame) => setZoom({ extent, frame: confined(next, whole) });
   const [pointedAt, setPointed] = useState<Buffer>();
   const pointed = pointedAt && plan.buffers[pointedAt.index] === pointedAt ? pointedAt : undefined;
   const [asked, setAsked] = useState("");
-  const facts = factsOf(viewer.trace.value, stepOf(viewer, side)?.snapshots[side], plan.block);
+  const facts = factsOf(viewer.trace.value, stepOf(viewer, side)?.snapshots[side], plan.unit);
   const kinds = useMemo(() => kindsOf(plan, facts?.fused), [plan, facts]);
   const sharers = useMemo(() => (buffer ? sharing(plan, buffer) : []), [plan, buffer]);
   const choose = useCallback(
@@ -82,7 +82,7 @@ export function PlanView({ viewer, side, plans, plan, other, buffer, time, onCho
     ...{ n: () => move(1), p: () => move(-1) },
   });
 
-  const start = viewer.pairing.value?.[side].startOf.get(plan.block) ?? 0;
+  const start = viewer.pairing.value?.[side].startOf.get(plan.unit) ?? 0;
   const described = pointed ?? buffer;
   const ownsWheel = viewer.host.fillsWindow;
   return (

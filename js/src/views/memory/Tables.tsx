@@ -11,7 +11,7 @@ import { bufferSheet, type Choose, conflictSheet, sharingSheet, unplannedSheet }
 interface Props {
   plan: Plan;
   facts?: Facts;
-  /** The block's place in the whole text. */
+  /** The unit's place in the whole text. */
   start: number;
   buffer?: Buffer;
   sharers: Buffer[];

@@ -28,10 +28,10 @@ function MemoryView({ viewer }: { viewer: Viewer }) {
   if (!plans.length) return <NoAddresses viewer={viewer} />;
   const selected = selectedOn(viewer, side);
   const { plan, buffer, time } = choosePlan(viewer, plans, choice.current, selected);
-  const isCounterpart = ({ block, space }: Plan) =>
-    block !== plan.block && block.name === plan.block.name && space === plan.space;
+  const isCounterpart = ({ unit, space }: Plan) =>
+    unit !== plan.unit && unit.name === plan.unit.name && space === plan.space;
   const other = sides[opposite(side)].find(isCounterpart);
-  choice.current = { side: other ? side : "after", name: plan.block.name, space: plan.space };
+  choice.current = { side: other ? side : "after", name: plan.unit.name, space: plan.space };
 
   const onChoose = (next: Partial<Choice>) => {
     choice.current = { ...choice.current, ...next };

@@ -1,8 +1,8 @@
-/** Memory plans as ir_trace_widget/report/memory_annex.py sends them. Lines count in a block. */
+/** Memory plans as ir_trace_widget/report/memory_annex.py sends them. Lines count in a unit. */
 
 import { entryOf, memoized } from "../../analysis/memo";
 import type { Side } from "../../payload/format";
-import type { Block, Module } from "../../payload/module";
+import type { Module, Unit } from "../../payload/module";
 import type { Step, Trace } from "../../payload/trace";
 import { formatNumber } from "../../ui/text";
 
@@ -55,7 +55,7 @@ interface RawPlan {
 }
 
 export interface Plan extends Omit<RawPlan, "buffers"> {
-  block: Block;
+  unit: Unit;
   buffers: Buffer[];
   peak: number;
   capacity?: number;
@@ -71,7 +71,7 @@ const shelfOf = memoized((trace: Trace) => {
   return {
     snapshots: new Set(annexes.flatMap((each) => each.snapshots)),
     raw: Object.assign({}, ...annexes.map((each) => each.plans)) as Annex["plans"],
-    read: new Map<Block, Plan[]>(),
+    read: new Map<Unit, Plan[]>(),
   };
 });
 
@@ -82,14 +82,14 @@ export function hasAddresses(trace: Trace, step: Step, side: Side): boolean {
 export function plansIn(trace: Trace, module: Module): Plan[] {
   const { raw, read } = shelfOf(trace);
   const capacities = (trace.attachments.capacities ?? {}) as Record<string, number>;
-  return module.blocks.flatMap((block) =>
-    entryOf(read, block, () =>
-      (raw[block.id] ?? []).map((each) => readPlan(each, block, capacities[each.space])),
+  return module.units.flatMap((unit) =>
+    entryOf(read, unit, () =>
+      (raw[unit.id] ?? []).map((each) => readPlan(each, unit, capacities[each.space])),
     ),
   );
 }
 
-function readPlan(raw: RawPlan, block: Block, capacity?: number): Plan {
+function readPlan(raw: RawPlan, unit: Unit, capacity?: number): Plan {
   const fields = BUFFER_FIELDS.split(" ");
   const buffers = (raw.buffers[0] ?? []).map((_, index) => {
     const entries = fields.map((field, at) => [field, raw.buffers[at][index]]);
@@ -98,12 +98,12 @@ function readPlan(raw: RawPlan, block: Block, capacity?: number): Plan {
   const [lines, live] = [raw.lines, raw.live].map(runningSums);
   const peak = live.reduce((most, each) => Math.max(most, each), 0);
   const conflicts = raw.conflicts.concat(capacity === undefined ? [] : excess(buffers, capacity));
-  const phases = raw.inPlace ? loopMarks(block, lines) : raw.phases;
-  return { ...raw, block, buffers, lines, live, phases, peak, conflicts, capacity };
+  const phases = raw.inPlace ? loopMarks(unit, lines) : raw.phases;
+  return { ...raw, unit, buffers, lines, live, phases, peak, conflicts, capacity };
 }
 
 /** In place of phases, where there are loops: they explain why a value outlives its last read. */
-function loopMarks({ table }: Block, lines: number[]): string[] {
+function loopMarks({ table }: Unit, lines: number[]): string[] {
   const isInLoop: boolean[] = [];
   for (const [at, { opcode }] of table.templates.entries()) {
     isInLoop.push(opcode === "for" || opcode === "while" || isInLoop[table.parents[at]]);

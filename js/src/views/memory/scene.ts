@@ -28,15 +28,15 @@ export function selectedOn(viewer: Viewer, side: Side): Selected | undefined {
   const line = pairing.follow(selected.side, pairing[selected.side].lineOf(selected));
   if (line < 0) return undefined;
   const place = pairing[side].statementAt(line);
-  return { ...place, side, statement: place.block.table.atLine(place.offset), value: -1 };
+  return { ...place, side, statement: place.unit.table.atLine(place.offset), value: -1 };
 }
 
 /** The picked value's buffer, or else the statement's own, or else the first that it reads. */
 function bufferOf(plans: Plan[], selected?: Selected): [Plan, Buffer] | undefined {
   if (!selected) return undefined;
-  const { block, statement, offset } = selected;
-  const { table } = block;
-  const own = plans.filter((plan) => plan.block === block);
+  const { unit, statement, offset } = selected;
+  const { table } = unit;
+  const own = plans.filter((plan) => plan.unit === unit);
   const at = (line: number, name?: string) =>
     own.flatMap((plan) =>
       plan.buffers
@@ -54,13 +54,13 @@ function bufferOf(plans: Plan[], selected?: Selected): [Plan, Buffer] | undefine
 }
 
 export function choosePlan(viewer: Viewer, plans: Plan[], choice: Choice, selected?: Selected) {
-  const names = [viewer.state.function.value || undefined, selected?.block.name, choice.name];
+  const names = [viewer.state.function.value || undefined, selected?.unit.name, choice.name];
   const name =
-    names.find((each) => plans.some((plan) => plan.block.name === each)) ??
-    (plans.find((plan) => plan.conflicts.length) ?? largest(plans)).block.name;
-  const spaces = plans.filter((plan) => plan.block.name === name);
+    names.find((each) => plans.some((plan) => plan.unit.name === each)) ??
+    (plans.find((plan) => plan.conflicts.length) ?? largest(plans)).unit.name;
+  const spaces = plans.filter((plan) => plan.unit.name === name);
   const [home, buffer] = bufferOf(spaces, selected) ?? [];
-  const line = selected?.block === spaces[0].block ? selected.offset + 1 : 0;
+  const line = selected?.unit === spaces[0].unit ? selected.offset + 1 : 0;
   const plan =
     home ??
     spaces.find((each) => each.unplanned.some(([, own]) => own === line)) ??
@@ -76,8 +76,8 @@ function largest(plans: Plan[]): Plan {
 
 /** Selects the statement on a line of a plan, and a value too where it defines several. */
 export function selectLine(viewer: Viewer, side: Side, plan: Plan, line: number, name = ""): void {
-  const start = viewer.pairing.peek()?.[side].startOf.get(plan.block) ?? 0;
-  const { table } = plan.block;
+  const start = viewer.pairing.peek()?.[side].startOf.get(plan.unit) ?? 0;
+  const { table } = plan.unit;
   const isOneOfMany = name && table.defs(table.atLine(line - 1)).length > 1;
   viewer.update({
     selection: { side, line: start + line, ...(isOneOfMany && { value: `=${name}` }) },

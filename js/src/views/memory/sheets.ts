@@ -4,7 +4,7 @@ import type { SheetData } from "../../ui/Sheet";
 import { type Buffer, firstOf, type Plan } from "./plans";
 import { lifetimeOf, relation, remarksOn, titleOf } from "./words";
 
-/** Selects the statement on a line of the plan's block, and the value with a name. */
+/** Selects the statement on a line of the plan's unit, and the value with a name. */
 export type Choose = (line: number, name?: string) => void;
 
 const COLUMNS = ["buffer", "operation", "offset", "size", "live", "type", "remarks"];
@@ -28,7 +28,7 @@ export function sharingSheet(plan: Plan, choose: Choose, own: Buffer, others: Bu
   return { caption: "Sharing", columns: [COLUMNS[0], "relation", ...COLUMNS.slice(1)], rows };
 }
 
-/** `start` is the line before the block's first, so that lines read as in the diff. */
+/** `start` is the line before the unit's first, so that lines read as in the diff. */
 export function conflictSheet(plan: Plan, choose: Choose, start: number): SheetData {
   const rows = plan.conflicts.map(([, message, buffers, lines, time]) => {
     const [line, buffer] = [lines[lines.length - 1], plan.buffers[buffers[buffers.length - 1]]];

@@ -17,8 +17,8 @@ function Overview({ viewer }: { viewer: Viewer }) {
   const size = useSize(area);
   const [pointed, setPointed] = useState<number>();
   const trace = viewer.trace.value;
-  const { steps, blocks } = trace;
-  const tracks = useMemo(() => [...checkTracks(trace), ...programTracks(steps, blocks)], [trace]);
+  const { steps, units } = trace;
+  const tracks = useMemo(() => [...checkTracks(trace), ...programTracks(steps, units)], [trace]);
   const share = Math.floor(size.height / tracks.length) - CAPTION_HEIGHT;
   const height = Math.min(Math.max(share, MIN_CHART_HEIGHT), MAX_CHART_HEIGHT);
   const selected = viewer.step.value?.index ?? -1;

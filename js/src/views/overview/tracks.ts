@@ -2,7 +2,7 @@
 
 import { entryOf, memoized } from "../../analysis/memo";
 import { tally } from "../../analysis/totals";
-import type { Block } from "../../payload/module";
+import type { Unit } from "../../payload/module";
 import { Kind } from "../../payload/table";
 import type { Step } from "../../payload/trace";
 import { formatNumber, formatSeconds } from "../../ui/text";
@@ -30,23 +30,23 @@ export interface Track {
 const MAX_DIALECTS = 7;
 
 /** `tile` of `tile.load`. Where opcodes have no dialect, as in LLVM, each stands for itself. */
-const dialectCounts = memoized((block: Block) => {
+const dialectCounts = memoized((unit: Unit) => {
   const counts = new Map<string, number>();
-  for (const { kind, opcode } of block.table.templates) {
+  for (const { kind, opcode } of unit.table.templates) {
     const [first, ...rest] = opcode.replace(/^[TRI]\.(?=.)/, "").split(".");
     const isPlainPython = first === "self" || (!rest.length && !opcode.includes("."));
-    const dialect = block.language === "python" && isPlainPython ? "control and calls" : first;
+    const dialect = unit.language === "python" && isPlainPython ? "control and calls" : first;
     if (kind === Kind.operation) counts.set(dialect, (counts.get(dialect) ?? 0) + 1);
   }
   return counts;
 });
 
-export function programTracks(steps: Step[], blocks: Block[]): Track[] {
-  const totals = (measure: (block: Block) => number) =>
+export function programTracks(steps: Step[], units: Unit[]): Track[] {
+  const totals = (measure: (unit: Unit) => number) =>
     tally(steps, measure).map(({ total }) => total);
   const overall = new Map<string, { count: number }>();
-  for (const block of blocks) {
-    for (const [name, count] of dialectCounts(block))
+  for (const unit of units) {
+    for (const [name, count] of dialectCounts(unit))
       entryOf(overall, name, () => ({ count: 0 })).count += count;
   }
   const ranked = [...overall].sort((a, b) => b[1].count - a[1].count).map(([name]) => name);
@@ -55,14 +55,14 @@ export function programTracks(steps: Step[], blocks: Block[]): Track[] {
   const dialects = groups.map(([name, members], at) => ({
     name,
     colour: `var(--series-${at})`,
-    values: totals((block) =>
-      members.reduce((sum, each) => sum + (dialectCounts(block).get(each) ?? 0), 0),
+    values: totals((unit) =>
+      members.reduce((sum, each) => sum + (dialectCounts(unit).get(each) ?? 0), 0),
     ),
   }));
   const lines = {
     name: "lines",
     colour: "var(--series-0)",
-    values: totals((block) => block.length),
+    values: totals((unit) => unit.length),
   };
   const seconds = {
     name: "time",

@@ -1,31 +1,31 @@
 /** Counting operations, as ir_trace_widget/analysis/summary/counts.py does. */
 
 import { memoized } from "../../analysis/memo";
-import type { Block, Module, Place } from "../../payload/module";
+import type { Module, Place, Unit } from "../../payload/module";
 import { Kind } from "../../payload/table";
 
 /** A return is no node: it names the outputs. */
 const RETURN = /^ret$|(^|\.)return$/;
 
 /** Machine instructions are compared as text, but have opcodes. */
-const nodeKind = (block: Block) => (block.language === "machine" ? Kind.text : Kind.operation);
+const nodeKind = (unit: Unit) => (unit.language === "machine" ? Kind.text : Kind.operation);
 
-const countsIn = memoized((block: Block) => {
+const countsIn = memoized((unit: Unit) => {
   const counts = new Map<string, number>();
-  for (const { kind, opcode } of block.table.templates) {
-    if (kind === nodeKind(block) && opcode) counts.set(opcode, (counts.get(opcode) ?? 0) + 1);
+  for (const { kind, opcode } of unit.table.templates) {
+    if (kind === nodeKind(unit) && opcode) counts.set(opcode, (counts.get(opcode) ?? 0) + 1);
   }
   return [...counts].filter(([opcode]) => !RETURN.test(opcode));
 });
 
-export function countedBlocks({ functions, blocks }: Module, name: string): Block[] {
-  const counted = functions.size ? [...functions.values()] : blocks;
-  return counted.filter((block) => !name || block.name === name);
+export function countedUnits({ functions, units }: Module, name: string): Unit[] {
+  const counted = functions.size ? [...functions.values()] : units;
+  return counted.filter((unit) => !name || unit.name === name);
 }
 
-export function histogram(blocks: Block[]): Map<string, number> {
+export function histogram(units: Unit[]): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const [opcode, count] of blocks.flatMap(countsIn)) {
+  for (const [opcode, count] of units.flatMap(countsIn)) {
     counts.set(opcode, (counts.get(opcode) ?? 0) + count);
   }
   return counts;
@@ -45,13 +45,13 @@ export function countRows(before: Map<string, number>, after: Map<string, number
     .sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
 }
 
-export function firstUse(blocks: Block[], opcode: string): Place | undefined {
-  for (const block of blocks) {
-    const { templates, starts } = block.table;
+export function firstUse(units: Unit[], opcode: string): Place | undefined {
+  for (const unit of units) {
+    const { templates, starts } = unit.table;
     const at = templates.findIndex(
-      (each) => each.kind === nodeKind(block) && each.opcode === opcode,
+      (each) => each.kind === nodeKind(unit) && each.opcode === opcode,
     );
-    if (at >= 0) return { block, offset: starts[at] };
+    if (at >= 0) return { unit, offset: starts[at] };
   }
   return undefined;
 }

@@ -1,7 +1,7 @@
-/** What ir_trace_widget/report/summary_annex.py sends. Lines count from 1 in a block. */
+/** What ir_trace_widget/report/summary_annex.py sends. Lines count from 1 in a unit. */
 
 import { memoized } from "../../analysis/memo";
-import type { Block } from "../../payload/module";
+import type { Unit } from "../../payload/module";
 import type { Trace } from "../../payload/trace";
 import type { Cell, SheetData } from "../../ui/Sheet";
 
@@ -24,9 +24,9 @@ export interface Facts {
 }
 
 interface Annex {
-  /** Of each new block. */
+  /** Of each new unit. */
   outputs: number[];
-  /** By snapshot, then by block. */
+  /** By snapshot, then by unit. */
   rlx: Record<number, Record<number, Facts>>;
 }
 
@@ -38,12 +38,12 @@ const shelfOf = memoized((trace: Trace) => {
   };
 });
 
-export function outputCount(trace: Trace, block: Block): number {
-  return shelfOf(trace).outputs[block.id];
+export function outputCount(trace: Trace, unit: Unit): number {
+  return shelfOf(trace).outputs[unit.id];
 }
 
-export function factsOf(trace: Trace, snapshot: number | undefined, block: Block) {
-  return shelfOf(trace).rlx[snapshot ?? -1]?.[block.id] as Facts | undefined;
+export function factsOf(trace: Trace, snapshot: number | undefined, unit: Unit) {
+  return shelfOf(trace).rlx[snapshot ?? -1]?.[unit.id] as Facts | undefined;
 }
 
 export function sectionSheet(section: Section, choose: (line: number) => void): SheetData {

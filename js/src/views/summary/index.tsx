@@ -95,7 +95,7 @@ const WITHOUT_OPERATIONS = ["plain", "c"];
 export const summaryView: ViewDefinition = {
   id: "summary",
   label: "Summary",
-  isAvailable: ({ blocks }) => blocks.some((each) => !WITHOUT_OPERATIONS.includes(each.language)),
+  isAvailable: ({ units }) => units.some((each) => !WITHOUT_OPERATIONS.includes(each.language)),
   showsStep: true,
   Component({ viewer }) {
     const pairing = viewer.pairing.value;

@@ -6,35 +6,35 @@ import { type SheetData, textOf } from "../../ui/Sheet";
 import type { Plan } from "../memory/plans";
 import { plansOn, selectLine } from "../memory/scene";
 import { bufferSheet } from "../memory/sheets";
-import { countedBlocks, countRows, firstUse, histogram, total } from "./counts";
+import { countedUnits, countRows, firstUse, histogram, total } from "./counts";
 import { factsOf, outputCount, sectionSheet } from "./facts";
 
 export function summarise(viewer: Viewer, pairing: Pairing, name: string) {
   const [trace, step] = [viewer.trace.value, viewer.lastStep.value];
-  const [olds, blocks] = SIDES.map((side) => countedBlocks(pairing[side], name));
-  const [before, after] = [olds, blocks].map(histogram);
+  const [olds, units] = SIDES.map((side) => countedUnits(pairing[side], name));
+  const [before, after] = [olds, units].map(histogram);
   const rows = countRows(before, after).map((cells) => ({
     cells,
     choose() {
-      const place = firstUse(cells[1] ? blocks : olds, cells[0]);
+      const place = firstUse(cells[1] ? units : olds, cells[0]);
       if (place) viewer.select(cells[1] ? "after" : "before", place);
     },
   }));
   const columns = ["operation", "count", "change"];
   const sheets: SheetData[] = [{ caption: "Operations", columns, rows, barred: 1, signed: 2 }];
-  const plans = plansOn(viewer, "after").filter(({ block }) => !name || block.name === name);
+  const plans = plansOn(viewer, "after").filter(({ unit }) => !name || unit.name === name);
   if (plans.length) sheets.push(buffersOf(viewer, plans));
-  const graph = blocks.find((block) => block.name);
+  const graph = units.find((unit) => unit.name);
   const facts = graph && factsOf(trace, step?.snapshots.after, graph);
   for (const section of facts?.sections ?? []) {
     const choose = (line: number) =>
-      graph && viewer.select("after", { block: graph, offset: line - 1 });
+      graph && viewer.select("after", { unit: graph, offset: line - 1 });
     sheets.push(sectionSheet(section, choose));
   }
   return {
     nodes: total(after.values()),
     nodesBefore: total(before.values()),
-    outputs: total(blocks.map((block) => outputCount(trace, block))),
+    outputs: total(units.map((unit) => outputCount(trace, unit))),
     facts,
     sheets,
   };
@@ -48,7 +48,7 @@ function buffersOf(viewer: Viewer, plans: Plan[]): SheetData {
   const rows = sheets.flatMap((sheet, at) =>
     sheet.rows.map((row) => ({
       ...row,
-      cells: [plans[at].block.name, plans[at].space, ...row.cells],
+      cells: [plans[at].unit.name, plans[at].space, ...row.cells],
     })),
   );
   return { ...sheets[0], columns: ["function", "space", ...sheets[0].columns], rows };

@@ -2,7 +2,7 @@
 
 import { DELETED, FORMAT, INSERTED, NAMES, TYPES } from "../../../payload/changes";
 import type { Side } from "../../../payload/format";
-import type { Block } from "../../../payload/module";
+import type { Unit } from "../../../payload/module";
 import type { Pairing } from "../../../payload/pairing";
 import { Kind } from "../../../payload/table";
 import { bodyOf } from "./control";
@@ -48,13 +48,13 @@ export function graphOfChanges(before: Graph, after: Graph, pairing: Pairing, ig
 function matchNodes(before: Graph, after: Graph, pairing: Pairing): number[] {
   const free = new Map<number, number[]>();
   after.nodes.forEach(({ statement }, id) => void append(free, statement, id));
-  const block = after.nodes[0]?.block;
-  const start = pairing.after.startOf.get(block) ?? 0;
-  const candidates = before.nodes.map(({ block: old, statement }) => {
-    const line = pairing.before.lineOf({ block: old, offset: old.table.starts[statement] });
+  const unit = after.nodes[0]?.unit;
+  const start = pairing.after.startOf.get(unit) ?? 0;
+  const candidates = before.nodes.map(({ unit: old, statement }) => {
+    const line = pairing.before.lineOf({ unit: old, offset: old.table.starts[statement] });
     const offset = pairing.follow("before", line) - start;
-    const isHere = offset >= 0 && offset < block?.length;
-    return (isHere && free.get(block.table.atLine(offset))) || [];
+    const isHere = offset >= 0 && offset < unit?.length;
+    return (isHere && free.get(unit.table.atLine(offset))) || [];
   });
   const take = (ids: number[], position: number) =>
     position < 0 ? NO_NODE : (ids.splice(position, 1)[0] ?? NO_NODE);
@@ -70,7 +70,7 @@ function changesOf(former: Node, node: Node, pairing: Pairing): number {
   const inStatements = (side: Side, each: Node) => {
     const body = each.kind === "block" ? bodyOf(each) : [];
     const statements = each.name === "entry" && body.length ? body : [each.statement, ...body];
-    return statements.reduce((bits, at) => bits | changesIn(pairing, side, each.block, at), 0);
+    return statements.reduce((bits, at) => bits | changesIn(pairing, side, each.unit, at), 0);
   };
   const changes = inStatements("before", former) | inStatements("after", node);
   if (node.opcode !== "argument" || !changes) return changes;
@@ -79,10 +79,10 @@ function changesOf(former: Node, node: Node, pairing: Pairing): number {
 }
 
 /** A statement's changes, with those of the lines that close its regions. */
-function changesIn(pairing: Pairing, side: Side, block: Block, statement: number): number {
-  const { starts, parents, templates, count } = block.table;
+function changesIn(pairing: Pairing, side: Side, unit: Unit, statement: number): number {
+  const { starts, parents, templates, count } = unit.table;
   const at = (index: number) =>
-    pairing.runAt(side, pairing[side].lineOf({ block, offset: starts[index] })).changes;
+    pairing.runAt(side, pairing[side].lineOf({ unit, offset: starts[index] })).changes;
   let changes = at(statement);
   if (templates[statement].kind !== Kind.operation) return changes;
   for (let index = statement + 1; index < count && parents[index] >= statement; index++) {
@@ -99,7 +99,7 @@ function mergeClusters(before: Graph, after: Graph, counterparts: number[]) {
   after.clusters.forEach(({ head }, id) => {
     known.set(head === NO_NODE ? after.clusterKeys[id] : head, id);
   });
-  // Blocks are renumbered, so one without an operation goes where its first survivor went.
+  // Units are renumbered, so one without an operation goes where its first survivor went.
   const homes = new Map<number, number>();
   counterparts.forEach((next, old) => {
     const [from, to] = [before.nodes[old].cluster, after.nodes[next]?.cluster];

@@ -1,6 +1,6 @@
-/** Blocks and the branches between them, as in ir_trace_widget/graph/control.py. */
+/** Units and the branches between them, as in ir_trace_widget/graph/control.py. */
 
-import type { Block } from "../../../payload/module";
+import type { Unit } from "../../../payload/module";
 import { Kind, NO_PARENT, type Table, UNBOUND } from "../../../payload/table";
 import { append, type Edge, Graph, NO_CLUSTER, type Node } from "./graph";
 
@@ -48,7 +48,7 @@ export function backBranches(branches: Branches): Set<string> {
 
 /** The operations directly in a block. */
 export function bodyOf(node: Node): number[] {
-  const { templates, parents, count } = node.block.table;
+  const { templates, parents, count } = node.unit.table;
   // In a pasted snippet, nothing opens the entry block.
   const isBare = node.name === "entry" && parents[node.statement + 1] !== node.statement;
   const statement = isBare ? NO_PARENT : node.statement;
@@ -61,8 +61,8 @@ export function bodyOf(node: Node): number[] {
   return body;
 }
 
-export function controlFlow(block: Block): Graph {
-  const { table } = block;
+export function controlFlow(unit: Unit): Graph {
+  const { table } = unit;
   const branches = findBranches(table);
   const all = new Set([...branches.keys(), ...[...branches.values()].flat()]);
   const blocks = [...all].sort((a, b) => a - b);
@@ -70,13 +70,13 @@ export function controlFlow(block: Block): Graph {
   const nodes = blocks.map((statement): Node => {
     const isLabel = table.templates[statement]?.kind === Kind.label;
     const name = isLabel ? table.defs(statement)[0] : "entry";
-    const place = { block, statement: Math.max(statement, 0), cluster: NO_CLUSTER };
+    const place = { unit, statement: Math.max(statement, 0), cluster: NO_CLUSTER };
     return { kind: "block", name, opcode: "block", ...place };
   });
   const back = backBranches(branches);
   const edges = [...branches].flatMap(([from, targets]) => {
     const source = ids.get(from) as number;
-    const last = block.textOf(bodyOf(nodes[source]).at(-1) ?? 0);
+    const last = unit.textOf(bodyOf(nodes[source]).at(-1) ?? 0);
     const isTwoWay = targets.length === 2 && /^(br |\S*cond_br)/.test(last);
     return targets.map(
       (to, position): Edge => ({

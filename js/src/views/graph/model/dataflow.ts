@@ -1,6 +1,6 @@
 /** The edges between a function's nodes, as in ir_trace_widget/graph/dataflow.py. */
 
-import type { Block } from "../../../payload/module";
+import type { Unit } from "../../../payload/module";
 import { Kind, NO_PARENT, type Table, UNBOUND, type Use } from "../../../payload/table";
 import { backBranches, findBranches, labelOf } from "./control";
 import { type Edge, type EdgeKind, Graph, NO_NODE } from "./graph";
@@ -10,10 +10,10 @@ import { Outline } from "./outline";
 import { Reaching } from "./reaching";
 import { plays, writePatterns } from "./rules";
 
-export function dataflow(block: Block): Graph {
-  const outline = new Outline(block);
+export function dataflow(unit: Unit): Graph {
+  const outline = new Outline(unit);
   const graph = new Graph(outline.nodes, new Wiring(outline).edges, outline.clusters);
-  return block.language === "rlx" ? groupedByName(graph) : graph;
+  return unit.language === "rlx" ? groupedByName(graph) : graph;
 }
 
 class Wiring {
@@ -27,7 +27,7 @@ class Wiring {
   private readonly writers = new Map<number, number>();
 
   constructor(private readonly outline: Outline) {
-    this.table = outline.block.table;
+    this.table = outline.unit.table;
     this.reaching = new Reaching(outline);
     this.back = backBranches(findBranches(this.table));
     this.table.templates.forEach(({ kind }, index) => {
@@ -97,7 +97,7 @@ class Wiring {
   private writtenNames(index: number): Set<string> | undefined {
     const patterns = writePatterns(this.table.templates[index].opcode);
     if (!patterns.length) return undefined;
-    const text = lineOf(this.outline.block, index);
+    const text = lineOf(this.outline.unit, index);
     const matches = patterns.flatMap((pattern) => [...text.matchAll(pattern)]);
     return new Set(matches.flatMap((found) => found[1].split(/[\s,]+/)));
   }

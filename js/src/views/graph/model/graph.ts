@@ -1,6 +1,6 @@
 /** A function as nodes, edges and clusters, as in ir_trace_widget/graph/model.py. */
 
-import type { Block } from "../../../payload/module";
+import type { Unit } from "../../../payload/module";
 
 export const NO_CLUSTER = -1;
 export const NO_NODE = -1;
@@ -13,7 +13,7 @@ export interface Node {
   kind: NodeKind;
   name: string;
   opcode: string;
-  block: Block;
+  unit: Unit;
   statement: number;
   cluster: number;
   /** These three are set in a graph of changes only. */

@@ -1,6 +1,6 @@
 /** The words on a node, as in ir_trace_widget/graph/labels.py. Only shown nodes pay for them. */
 
-import type { Block } from "../../../payload/module";
+import type { Unit } from "../../../payload/module";
 import { Kind } from "../../../payload/table";
 import type { Node } from "./graph";
 import { DETAILS, ELEMENT_TYPES, SHORTENINGS, TITLES, TYPES } from "./rules";
@@ -9,8 +9,8 @@ const TOKEN = /"(?:[^"\\]|\\.)*"|->|>=|<=| [<>]+ |[([{<>}\])]/g;
 const MAX_DETAIL_SOURCE = 2000;
 
 /** On one line, however it was wrapped. */
-export function lineOf(block: Block, statement: number): string {
-  return block.textOf(statement).replace(/\s*\n\s*/g, " ");
+export function lineOf(unit: Unit, statement: number): string {
+  return unit.textOf(statement).replace(/\s*\n\s*/g, " ");
 }
 
 /** The text with `_` for all that is inside brackets or quotes, so that positions agree. */
@@ -37,20 +37,20 @@ function pick(rules: RegExp[] | undefined, text: string, searched = text): strin
   return group(text, rules?.map((rule) => rule.exec(searched)).find(Boolean));
 }
 
-function resultType(block: Block, statement: number): string {
-  const text = lineOf(block, statement);
-  const { language } = block;
+function resultType(unit: Unit, statement: number): string {
+  const text = lineOf(unit, statement);
+  const { language } = unit;
   return pick(ELEMENT_TYPES[language], text) || pick(TYPES[language], text, flattened(text));
 }
 
-function argumentType({ block, statement, name }: Node): string {
-  const text = lineOf(block, statement);
+function argumentType({ unit, statement, name }: Node): string {
+  const text = lineOf(unit, statement);
   const listed = group(text, /(?:@\S+?|\^\S+?|def \S+?)\((_*)\)/d.exec(flattened(text)));
   let start = 0;
   for (const piece of flattened(listed).split(",")) {
     const [item, flat] = [listed.slice(start, start + piece.length).trim(), piece.trim()];
     start += piece.length + 1;
-    if (block.language === "llvm") {
+    if (unit.language === "llvm") {
       if (item.endsWith(` ${name}`)) return item.slice(0, flat.indexOf(" "));
     } else {
       const found = /^([^\s:]+) ?: (.*?)(?: \{_*\})?(?: loc\(_*\)| =.*)?$/d.exec(flat);
@@ -61,29 +61,29 @@ function argumentType({ block, statement, name }: Node): string {
 }
 
 export function typeOf(node: Node): string {
-  const { block, statement } = node;
-  const { templates, parents, count } = block.table;
+  const { unit, statement } = node;
+  const { templates, parents, count } = unit.table;
   if (node.kind === "block") return "";
   if (templates[statement].kind !== Kind.operation) return argumentType(node);
   // An operation with regions may print its type after them.
   let end = statement;
   while (end + 1 < count && parents[end + 1] >= statement) end++;
   const isClosed = end > statement && templates[end].kind === Kind.closer;
-  return (isClosed && resultType(block, end)) || resultType(block, statement);
+  return (isClosed && resultType(unit, end)) || resultType(unit, statement);
 }
 
 export function shortType(full: string): string {
   return SHORTENINGS.reduce((text, [rule, to]) => text.replace(rule, to), full);
 }
 
-export function detailOf({ block, statement }: Node): string {
-  if (block.table.templates[statement].kind !== Kind.operation) return "";
-  const head = lineOf(block, statement).slice(0, MAX_DETAIL_SOURCE);
-  return pick(DETAILS[block.language], head);
+export function detailOf({ unit, statement }: Node): string {
+  if (unit.table.templates[statement].kind !== Kind.operation) return "";
+  const head = lineOf(unit, statement).slice(0, MAX_DETAIL_SOURCE);
+  return pick(DETAILS[unit.language], head);
 }
 
-export function titleOf({ block, statement, opcode }: Node): string {
-  return pick(TITLES[block.language], lineOf(block, statement)) || opcode;
+export function titleOf({ unit, statement, opcode }: Node): string {
+  return pick(TITLES[unit.language], lineOf(unit, statement)) || opcode;
 }
 
 export function clipped(text: string, limit: number): string {

@@ -1,6 +1,6 @@
 /** Which statements become nodes and clusters, as in ir_trace_widget/graph/outline.py. */
 
-import type { Block } from "../../../payload/module";
+import type { Unit } from "../../../payload/module";
 import { Kind, NO_PARENT } from "../../../payload/table";
 import { type Cluster, NO_CLUSTER, NO_NODE, type Node } from "./graph";
 import { lineOf } from "./labels";
@@ -19,8 +19,8 @@ export class Outline {
   readonly ends: number[];
   private readonly labels = new Map<number, number>();
 
-  constructor(readonly block: Block) {
-    const { parents, templates } = block.table;
+  constructor(readonly unit: Unit) {
+    const { parents, templates } = unit.table;
     this.nodeOf = parents.map(() => NO_NODE);
     this.ends = parents.map((_, index) => index);
     for (let index = parents.length - 1; index >= 0; index--) {
@@ -49,32 +49,32 @@ export class Outline {
   }
 
   private clusterLabel(index: number): string {
-    const { block } = this;
+    const { unit } = this;
     const [{ kind, opcode, defCount }, parent] = [
-      block.table.templates[index],
-      block.table.parents[index],
+      unit.table.templates[index],
+      unit.table.parents[index],
     ];
     if (this.ends[index] === index || (kind !== Kind.operation && parent === NO_PARENT)) return "";
     if (kind === Kind.label) {
       const isWholeRegion = this.labels.get(parent) === 1 && index === parent + 1;
-      return isWholeRegion ? "" : (block.table.defs(index)[0] ?? "");
+      return isWholeRegion ? "" : (unit.table.defs(index)[0] ?? "");
     }
-    const text = lineOf(block, index);
+    const text = lineOf(unit, index);
     if (kind === Kind.closer) return text.replace(/^[{}(), ]+|[{}(), ]+$/g, "") || "region";
-    if (block.language === "python") return text.replace(/:$/, "");
+    if (unit.language === "python") return text.replace(/:$/, "");
     return index || defCount ? opcode : "";
   }
 
   private addNodes(statement: number, cluster: number): void {
-    const { block, nodes, nodeOf } = this;
-    const { kind, opcode } = block.table.templates[statement];
-    const [names, parent] = [block.table.defs(statement), block.table.parents[statement]];
+    const { unit, nodes, nodeOf } = this;
+    const { kind, opcode } = unit.table.templates[statement];
+    const [names, parent] = [unit.table.defs(statement), unit.table.parents[statement]];
     if (kind === Kind.header || kind === Kind.label) {
       names.forEach((name, position) => {
         const isLabel = kind === Kind.label && !position;
         this.producers.push(isLabel ? NO_NODE : nodes.length);
         if (isLabel) return;
-        nodes.push({ kind: "argument", name, opcode: "argument", block, statement, cluster });
+        nodes.push({ kind: "argument", name, opcode: "argument", unit, statement, cluster });
       });
       return;
     }
@@ -83,15 +83,15 @@ export class Outline {
     } else if (this.isOperation(statement)) {
       nodeOf[statement] = nodes.length;
       const special = SPECIAL_KINDS.find((each) => plays(opcode, each)) ?? "operation";
-      nodes.push({ kind: special, name: names.join(", "), opcode, block, statement, cluster });
+      nodes.push({ kind: special, name: names.join(", "), opcode, unit, statement, cluster });
     }
     for (const _ of names) this.producers.push(nodeOf[statement]);
   }
 
   private isOperation(index: number): boolean {
-    const { kind, opcode, defCount, useCount } = this.block.table.templates[index];
+    const { kind, opcode, defCount, useCount } = this.unit.table.templates[index];
     const isBareScope = this.ends[index] > index && !defCount && !useCount;
-    if (isBareScope && (this.block.language === "python" || !index)) return false;
+    if (isBareScope && (this.unit.language === "python" || !index)) return false;
     return kind === Kind.operation && !plays(opcode, "annotation");
   }
 }

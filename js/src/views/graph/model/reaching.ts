@@ -11,7 +11,7 @@ export class Reaching {
   private readonly yields = new Map<number, number[]>();
 
   constructor(private readonly outline: Outline) {
-    this.table = outline.block.table;
+    this.table = outline.unit.table;
     const { templates, overwrites } = this.table;
     for (const [next, old] of overwrites) this.successors.set(old, next);
     templates.forEach(({ opcode, defCount }, index) => {

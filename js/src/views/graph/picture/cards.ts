@@ -83,7 +83,7 @@ function nodeCard(graph: Graph, item: Item, presentation?: Presentation): Conten
 
 export function summaryOf(node: Node): string {
   if (node.kind === "block") return node.name;
-  if (node.opcode !== "argument") return lineOf(node.block, node.statement).replace(/ +/g, " ");
+  if (node.opcode !== "argument") return lineOf(node.unit, node.statement).replace(/ +/g, " ");
   return [node.name, typeOf(node)].filter(Boolean).join(": ");
 }
 
@@ -116,7 +116,7 @@ function compactRows(node: Node): Row[] {
 function blockRows(node: Node): Row[] {
   const body = bodyOf(node);
   const row = (statement: number): Row => {
-    const text = lineOf(node.block, statement).replace(/, (align \d+|![\w.]+ !\d+)/g, "");
+    const text = lineOf(node.unit, statement).replace(/, (align \d+|![\w.]+ !\d+)/g, "");
     return [[clipped(text, MAX_CODE), "plain"]];
   };
   const title: Row = [[clipped(node.name, MAX_CODE), "title"]];
@@ -144,7 +144,7 @@ function groupCard(graph: Graph, { kind, subject, nodes }: Item): Content {
   }
   const { label, head, isBody } = graph.clusters[subject];
   const operation = graph.nodes[head];
-  const isTitled = operation && operation.block.language !== "python";
+  const isTitled = operation && operation.unit.language !== "python";
   const rows: Row[] = isTitled
     ? compactRows(operation)
     : [[[clipped(shortLabel(label), 48), "title"]]];

@@ -1,7 +1,7 @@
 /** The `graph` attachment: a presentation's colours and rows. See docs/graphs.md. */
 
 import type { Side } from "../../../payload/format";
-import type { Block } from "../../../payload/module";
+import type { Unit } from "../../../payload/module";
 import type { Trace } from "../../../payload/trace";
 import type { Node } from "../model/graph";
 
@@ -26,14 +26,14 @@ export interface Presentation {
 export function presentationOf(trace: Trace): Presentation | undefined {
   const { colors, functions = [] }: Attachment = trace.attachments.graph ?? {};
   const steps = new Map(trace.steps.map((step) => [step.number, step]));
-  const known = new Map<Block | undefined, Map<string, CustomNode>>();
+  const known = new Map<Unit | undefined, Map<string, CustomNode>>();
   for (const { name, places, nodes } of functions) {
     const byPlace = new Map(nodes.map((node) => [`${node.line} ${node.name}`, node]));
     for (const [step, side] of places) {
       known.set(steps.get(step)?.pairing[side].functions.get(name), byPlace);
     }
   }
-  const of = ({ block, statement, name }: Node) =>
-    known.get(block)?.get(`${block.table.starts[statement] + 1} ${name}`);
+  const of = ({ unit, statement, name }: Node) =>
+    known.get(unit)?.get(`${unit.table.starts[statement] + 1} ${name}`);
   return colors && { colors, of };
 }

@@ -11,7 +11,7 @@ from ir_trace_widget.readers.refusals import check_size
 from ir_trace_widget.support.files import PathLike
 
 
-class Source(ABC):
+class Entry(ABC):
     """A file or a folder."""
 
     name: str
@@ -23,7 +23,7 @@ class Source(ABC):
 
     @property
     @abstractmethod
-    def children(self) -> "dict[str, Source]":
+    def children(self) -> "dict[str, Entry]":
         """A folder's entries, sorted by name and without hidden ones. A file has none."""
 
     @property
@@ -42,10 +42,10 @@ class Source(ABC):
         """A file's text less colours and timestamps. Kept, as every log reader looks at it."""
         return "" if self.is_folder else clean_log(self.read_text(strict=False))
 
-    def files(self) -> "list[Source]":
+    def files(self) -> "list[Entry]":
         return [child for child in self.children.values() if not child.is_folder]
 
-    def folders(self) -> "list[Source]":
+    def folders(self) -> "list[Entry]":
         return [child for child in self.children.values() if child.is_folder]
 
 
@@ -54,7 +54,7 @@ def is_hidden(name: str) -> bool:
     return (name.startswith(".") and name != ".run_records") or name == "__MACOSX"
 
 
-class DiskSource(Source):
+class DiskEntry(Entry):
     def __init__(self, path: Path) -> None:
         self.path = path
         self.name = Path(os.path.abspath(path)).name
@@ -62,21 +62,21 @@ class DiskSource(Source):
         self.is_folder = os.path.isdir(path)
 
     @classmethod
-    def existing(cls, path: PathLike) -> "DiskSource":
+    def existing(cls, path: PathLike) -> "DiskEntry":
         expanded = os.path.expanduser(path)
         if not os.path.lexists(expanded):
             raise TraceError(f"input does not exist: {expanded or repr(expanded)}; check the path")
         return cls(Path(expanded))
 
     @cached_property
-    def children(self) -> dict[str, Source]:
+    def children(self) -> dict[str, Entry]:
         try:
             paths = sorted(self.path.iterdir()) if self.is_folder else []
             # Reading a stray pipe would wait for ever.
             kept = [path for path in paths if not is_hidden(path.name) and not path.is_fifo()]
         except OSError as error:
             raise self.unreadable(error) from error
-        return {path.name: DiskSource(path) for path in kept}
+        return {path.name: DiskEntry(path) for path in kept}
 
     @property
     def size(self) -> int:
@@ -96,16 +96,16 @@ class DiskSource(Source):
         return TraceError(f"cannot read {self.label}: {error.strerror or error}")
 
 
-class MemorySource(Source):
+class MemoryEntry(Entry):
     """A file if it is given data, else a folder to be filled."""
 
     def __init__(self, name: str, label: str, data: bytes | None = None) -> None:
         self.name, self.label, self.is_folder = name, label, data is None
         self._data = data or b""
-        self._children: dict[str, Source] = {}
+        self._children: dict[str, Entry] = {}
 
     @cached_property
-    def children(self) -> dict[str, Source]:
+    def children(self) -> dict[str, Entry]:
         return dict(sorted(self._children.items()))
 
     @property
@@ -120,7 +120,7 @@ class MemorySource(Source):
         folder = self
         for part in parts[:-1]:
             child = folder._children.get(part)
-            if not isinstance(child, MemorySource) or not child.is_folder:
-                child = folder._children[part] = MemorySource(part, f"{folder.label}/{part}")
+            if not isinstance(child, MemoryEntry) or not child.is_folder:
+                child = folder._children[part] = MemoryEntry(part, f"{folder.label}/{part}")
             folder = child
-        folder._children[parts[-1]] = MemorySource(parts[-1], f"{folder.label}/{parts[-1]}", data)
+        folder._children[parts[-1]] = MemoryEntry(parts[-1], f"{folder.label}/{parts[-1]}", data)
