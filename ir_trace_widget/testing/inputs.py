@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 
 from ir_trace_widget.testing.arrays import Array, is_integral
-from ir_trace_widget.testing.operators import Buffer, Operator, inputs_of, reference_outputs
+from ir_trace_widget.testing.operators import (
+    Buffer,
+    Operator,
+    as_buffer,
+    buffers_of,
+    inputs_of,
+    reference_outputs,
+)
 
 Operand = Buffer | str
 
@@ -20,6 +27,10 @@ class Vectors:
     outputs: dict[str, Array]
     buffers: tuple[Buffer, ...] = field(default=(), repr=False)
     """What they were drawn for, which tells a runner the order of the arguments."""
+
+    def __getitem__(self, name: str) -> Array:
+        """The input of this name, or else the output."""
+        return (self.outputs | self.inputs)[name]
 
 
 def vectors(
@@ -37,7 +48,7 @@ def vectors(
     normal times `scale`, and those in `centered` are lowered by half of it. `given` maps an
     input to its value, or to a tuple: the shape to draw in place of the declared one.
     """
-    buffers = tuple(op if isinstance(op, Sequence) else op.buffers)
+    buffers = tuple(map(as_buffer, op)) if isinstance(op, Sequence) else buffers_of(op)
     if len({buffer.name for buffer in buffers}) < len(buffers):
         raise ValueError(f"buffer names must differ: {[buffer.name for buffer in buffers]}")
     fixed = {_name_of(operand): value for operand, value in (given or {}).items()}

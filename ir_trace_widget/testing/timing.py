@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from statistics import median
 from time import perf_counter_ns
-from typing import Any
+from typing import Any, NamedTuple
 
 Record = Callable[[str, float], object]
 
@@ -60,6 +60,7 @@ def time_call(
 ) -> Latency:
     """Time `iters` runs of `fn(*args, **kwargs)`, after `warmup` untimed ones.
 
+    A call that returns a `DeviceTime`, or IRON's result with its `npu_time`, is timed by that.
     `record`, such as pytest's `record_property`, gets `Latency` and `Latency MAD` in µs,
     `Bandwidth` in GB/s if `bytes_moved` is given, and `Throughput` in 1e9 `ops` a second.
     """
@@ -68,12 +69,12 @@ def time_call(
     call = partial(fn, *args, **kwargs)
     for _ in range(warmup):
         call()
-    latency = summarize([time_once(call) for _ in range(iters)])
+    latency = _latency([_timed(call) for _ in range(iters)])
 
     metrics = {"Latency": latency.median_us, "Latency MAD": latency.mad_us}
     for name, amount in (("Bandwidth", bytes_moved), ("Throughput", ops)):
         if amount and latency.median_us:
-            metrics[name] = amount / latency.median_us / 1e3
+            metrics[name] = amount / (latency.median_us * 1e-6) / 1e9
     if record is not None:
         for name, value in metrics.items():
             record(name, value)
@@ -84,18 +85,40 @@ def time_call(
     return latency
 
 
-def time_once(call: Callable[[], Any]) -> DeviceTime | float:
-    """What the device reports, or else the seconds that passed on the host."""
+class _Sample(NamedTuple):
+    microseconds: float
+    is_of_device: bool
+
+
+def _timed(call: Callable[[], Any]) -> _Sample:
     start = perf_counter_ns()
     result = call()
     elapsed = perf_counter_ns() - start
-    return result if isinstance(result, DeviceTime) else elapsed / 1e9
+    if isinstance(result, DeviceTime):
+        return _sample(result)
+    # IRON's callables return their runtime's result, alone or after a handle.
+    report = result[1] if isinstance(result, tuple) and len(result) > 1 else result
+    nanoseconds = getattr(report, "npu_time", None)
+    if nanoseconds is None:
+        return _Sample(elapsed / 1e3, False)
+    return _Sample(float(nanoseconds) / 1e3, True)
+
+
+def _sample(time: DeviceTime | float) -> _Sample:
+    if isinstance(time, DeviceTime):
+        return _Sample(1e6 * time.seconds, True)
+    return _Sample(1e6 * time, False)
 
 
 def summarize(samples: Sequence[DeviceTime | float]) -> Latency:
-    if len({isinstance(sample, DeviceTime) for sample in samples}) > 1:
+    """Of what a device reported, or of the seconds that passed on the host."""
+    return _latency([_sample(time) for time in samples])
+
+
+def _latency(samples: Sequence[_Sample]) -> Latency:
+    if len({sample.is_of_device for sample in samples}) > 1:
         raise RuntimeError("the callable did not report its device's time on every run")
-    times = [1e6 * (time.seconds if isinstance(time, DeviceTime) else time) for time in samples]
+    times = [sample.microseconds for sample in samples]
     middle = float(median(times))
     return Latency(middle, float(median(abs(time - middle) for time in times)), len(times))
 

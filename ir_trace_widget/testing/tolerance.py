@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -17,7 +17,7 @@ FLOAT32 = np.finfo(np.float32)
 
 @dataclass(frozen=True)
 class Tolerance:
-    """With nothing set, outputs must be equal. docs/checking.md gives each rule."""
+    """With nothing set, outputs must be equal. docs/harness.md gives each rule."""
 
     rtol: float | None = None
     atol: float | None = None
@@ -41,6 +41,48 @@ class Tolerance:
             raise ValueError("range_frac cannot widen an exact tolerance; set rtol, atol or ulps")
 
     @classmethod
+    def exact(cls, *, note: str = "") -> "Tolerance":
+        """Equal to the expected value, once that is cast to the output's type."""
+        return cls(note=note)
+
+    @classmethod
+    def relative(
+        cls,
+        rtol: float = DEFAULT_RTOL["bfloat16"],
+        atol: float | None = None,
+        *,
+        range_frac: float | None = None,
+        max_mismatch_frac: float = 0.0,
+        note: str = "",
+    ) -> "Tolerance":
+        """Closer than `rtol` times the sum of the two magnitudes, or than `atol`."""
+        return cls(rtol, atol, None, range_frac, max_mismatch_frac, note)
+
+    @classmethod
+    def bf16_ulps(
+        cls,
+        n: int = 1,
+        *,
+        atol: float | None = None,
+        max_mismatch_frac: float = 0.0,
+        note: str = "",
+    ) -> "Tolerance":
+        """At most `n` bfloat16 values apart, or closer than `atol`."""
+        return cls(None, atol, n, None, max_mismatch_frac, note)
+
+    @classmethod
+    def lsb(cls, n: int = 1, *, max_mismatch_frac: float = 0.0, note: str = "") -> "Tolerance":
+        """Integers that differ by `n` at most."""
+        return cls.relative(0.0, n + 0.5, max_mismatch_frac=max_mismatch_frac, note=note)
+
+    @classmethod
+    def bounded(
+        cls, bound: Callable[..., ArrayLike], *, max_mismatch_frac: float = 0.0, note: str = ""
+    ) -> "Tolerance":
+        """No further off than what `bound(*inputs)` gives for that element."""
+        return cls(bound=bound, max_mismatch_frac=max_mismatch_frac, note=note)
+
+    @classmethod
     def default_for(cls, dtype: DTypeLike) -> "Tolerance":
         """Exact for integers, and relative for floats, by their precision."""
         element = np.dtype(dtype)
@@ -59,10 +101,25 @@ class Tolerance:
         return compare(actual, expected, self, inputs)[0]
 
 
+def as_tolerance(given: Any) -> Tolerance:
+    """Ours, or mlir-aie's, which has the same fields. Its older releases lack `bound`."""
+    if isinstance(given, Tolerance):
+        return given
+    if isinstance(given, type) or not all(hasattr(given, name) for name in ("rtol", "atol")):
+        raise TypeError(f"expected a Tolerance, ours or mlir-aie's, not {given!r:.60}")
+    known = [each.name for each in fields(Tolerance)]
+    for each in fields(given) if is_dataclass(given) else ():
+        # To ignore a rule would be to judge by another tolerance than the one asked for.
+        if each.name not in (*known, "kind") and getattr(given, each.name) != each.default:
+            raise ValueError(f"this tolerance sets {each.name}, and only {known} are understood")
+    return Tolerance(**{name: getattr(given, name) for name in known if hasattr(given, name)})
+
+
 def compare(
     actual: ArrayLike, expected: ArrayLike, tolerance: Tolerance, inputs: Iterable[Any]
 ) -> tuple[Verdict, Array | None]:
     """The verdict, and which elements mismatch unless the shapes do."""
+    tolerance = as_tolerance(tolerance)
     output, reference = as_numbers(actual, "an output"), as_numbers(expected, "an expected result")
     if output.shape != reference.shape:
         detail = f"shape mismatch {output.shape} vs {reference.shape}"
@@ -109,7 +166,8 @@ class _Elements:
         if kind == "ulps":
             if actual.dtype != BFLOAT16:
                 raise ValueError(f"ulps are counted in bfloat16, not {actual.dtype}; use rtol")
-            self.ulps = np.abs(_ordinals(actual) - _ordinals(expected.astype(BFLOAT16)))
+            expected = expected.astype(BFLOAT16)
+            self.ulps = np.abs(_ordinals(actual) - _ordinals(expected))
         if kind == "exact":
             expected = expected.astype(actual.dtype)
         is_wide = kind == "exact" or _exceeds_float32(actual) or _exceeds_float32(expected)
