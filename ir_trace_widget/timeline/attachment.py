@@ -16,6 +16,8 @@ from ir_trace_widget.timeline.records import (
 from ir_trace_widget.timeline.summary import tile_summary
 
 KIND = "timelines"
+_LARGEST_EXACT = 2**53
+"""Of the whole numbers that a browser can hold."""
 _Json = dict[str, Any]
 
 # The fields that are stored as they are.
@@ -60,7 +62,10 @@ def _encoded_group(group: GroupRecord, design: DesignRecord) -> _Json:
 
 def _encoded_track(track: TrackRecord) -> _Json:
     """Differences and lengths are short and repeat, so they compress well."""
-    return _picked(vars(track), _OF_TRACK) | {
+    data = _picked(vars(track), _OF_TRACK)
+    if any(type(value) is int and abs(value) > _LARGEST_EXACT for value in track.values):
+        data["digits"] = [str(value) if type(value) is int else "" for value in track.values]
+    return data | {
         "gaps": _differences(track.starts),
         "lengths": list(map(sub, track.ends, track.starts)),
         "labels": track.labels.tolist(),

@@ -185,3 +185,20 @@ def test_in_a_notebook_only_ctrl_gives_it_the_wheel(lab, timeline, tmp_path):
     assert frame(cell) == (0, 245)
     assert not cell.locator("canvas").evaluate(wheel, True)
     assert frame(cell)[1] < 200
+
+
+def test_small_values_and_long_ids_keep_their_digits(show, tmp_path):
+    records = [
+        record("X", 0, "copy", dur=100, args={"id": 2**64 - 1}),
+        *(record("C", time, "m", args={"loss": 0.0003, "at": 2**63 + time}) for time in (31, 51)),
+    ]
+    page = show(load_records(tmp_path, records))
+    page.mouse.move(*place(page, "thread 2", 40))
+    expect(page.get_by_role("tooltip")).to_contain_text("id: 18446744073709551615")
+    page.keyboard.down("Shift")
+    drag(page, place(page, "thread 2", 20), place(page, "thread 2", 70))
+    page.keyboard.up("Shift")
+    expect(page.locator(".sheet tbody tr")).to_have_count(3)
+    figures = {row[1]: row[3:6] for row in rows(page)}
+    assert figures["loss"] == ["0.0003"] * 3
+    assert figures["at"] == [f"{2**63 + time:,}" for time in (31, 41, 51)]

@@ -2,6 +2,9 @@
 
 import gzip
 import json
+import os
+import shutil
+import subprocess
 
 import pytest
 from hypothesis import given
@@ -136,3 +139,161 @@ def test_what_is_written_reads_back_the_same(tmp_path_factory, records):
     folder = tmp_path_factory.getbasetemp()
     timeline = load_records(folder, [*RECORDS, *records])
     assert content(irt.load_timeline(timeline.save_perfetto(folder / "out"))) == content(timeline)
+
+
+def ended(timeline):
+    return sorted(
+        (each.name, each.start, None if each.is_unclosed else each.end)
+        for track in timeline.tracks
+        for each in track.events
+    )
+
+
+GLOBAL, LOCAL = {"id2": {"global": "0x1"}}, {"id2": {"local": "0x1"}}
+
+
+@pytest.mark.parametrize(
+    ("phases", "first", "second"),
+    [
+        ("BE", {"name": "a"}, {"name": "b"}),
+        ("BE", {"cat": "a"}, {"cat": "b"}),
+        ("be", {"id": 1, "cat": "c", "name": "a"}, {"id": 1, "cat": "c", "name": "b"}),
+        ("SF", {"id": 1, "cat": "c", "name": "a"}, {"id": 1, "cat": "c", "name": "b"}),
+        ("be", {"id": 1, "scope": "x"}, {"id": 1, "scope": "y"}),
+        ("be", {"id": 1, "cat": "a"}, {"id": 1, "cat": "b"}),
+        ("be", {"id": 2**64 - 1}, {"id": 2**64 - 2}),
+        ("be", {"id": 1, "pid": 1}, {"id": 1, "pid": 2}),
+        ("be", LOCAL, GLOBAL),
+    ],
+)
+def test_an_end_closes_its_own_begin(tmp_path, phases, first, second):
+    begin, end = phases
+    edges = [(begin, 0, first), (begin, 10, second), (end, 30, first), (end, 100, second)]
+    timeline = load_records(tmp_path, [record(phase, time) | more for phase, time, more in edges])
+    assert [each[1:] for each in ended(timeline)] == [(0, 30), (10, 100)]
+    assert not timeline.warnings
+
+
+@pytest.mark.parametrize(("identity", "end"), [(GLOBAL, 10), ({"id": 1}, 10), (LOCAL, None)])
+def test_only_a_local_id_is_bound_to_its_process(tmp_path, identity, end):
+    edges = [record("e", 10, pid=2, **identity), record("b", 0, **identity)]
+    timeline = load_records(tmp_path, edges)
+    assert ended(timeline) == [("work", 0, end)]
+    assert [track.group for track in timeline.tracks] == ["process 1"]
+
+
+def test_an_end_of_another_name_closes_nothing(tmp_path):
+    timeline = load_records(tmp_path, [record("B", 0), record("E", 5, "lost"), record("E", 9)])
+    assert ended(timeline) == [("work", 0, 9)]
+    assert "1 end with no begin" in timeline.warnings[0]
+
+
+@given(st.lists(st.tuples(st.sampled_from("BE"), *[st.sampled_from(["", "a", "b"])] * 2)))
+def test_ends_are_matched_as_by_searching_the_open_spans(tmp_path_factory, edges):
+    edges, still_open, closed = [("B", "a", "a"), *edges], [], []
+    for time, (phase, name, category) in enumerate(edges):
+        fits = [each for each in still_open if name in ("", each[0]) and category in ("", each[2])]
+        if phase == "B":
+            still_open.append((name, time, category))
+        elif fits:
+            still_open.remove(fits[-1])
+            closed.append((*fits[-1][:2], time))
+    records = [record(each[0], time, each[1], cat=each[2]) for time, each in enumerate(edges)]
+    expected = sorted(closed + [(*each[:2], None) for each in still_open])
+    assert ended(load_records(tmp_path_factory.getbasetemp(), records)) == expected
+
+
+def test_spans_that_begin_together_keep_their_own_arguments(tmp_path):
+    records = [
+        each
+        for file, end in (("inner.h", 5), ("outer.h", 9))
+        for each in (record("b", 0, id=0, args={"file": file}), record("e", end, id=0))
+    ]
+    events = load_records(tmp_path, records).tracks[0].events
+    assert {each.arguments["file"]: each.end for each in events} == {"inner.h": 5, "outer.h": 9}
+
+
+def about(name, pid, tid=0, /, **arguments):
+    return {"name": name, "ph": "M", "pid": pid, "tid": tid, "args": arguments}
+
+
+def test_labels_and_sort_indexes(tmp_path):
+    records = [
+        *(about("process_name", pid, name="python") for pid in range(4)),
+        about("process_labels", 0, labels="GPU 0"),
+        about("process_sort_index", 0, sort_index=5_000_000),
+        *(about("process_labels", 1, labels=each) for each in ("CPU", "rank 1", "CPU")),
+        about("process_sort_index", 1, sort_index=-1),
+        about("thread_sort_index", 1, 2, sort_index=1),
+        *(record("X", 0, dur=1, pid=pid) for pid in (0, 1, 2, 3, "")),
+        record("X", 0, dur=1, tid=2**64 - 1),
+    ]
+    timeline = load_records(tmp_path, records)
+    for each in (timeline, irt.load_timeline(timeline.save_perfetto(tmp_path / "out.json"))):
+        assert [(track.group, track.name) for track in each.tracks] == [
+            ("python (CPU, rank 1)", "thread 18446744073709551615"),
+            ("python (CPU, rank 1)", "thread 2"),
+            ("python (pid 2)", "thread 2"),
+            ("python (pid 3)", "thread 2"),
+            ("unnamed process", "thread 2"),
+            ("python (GPU 0)", "thread 2"),
+        ]
+
+
+def test_a_counter_keeps_its_numbers_and_their_digits(tmp_path):
+    numbers = {"small": 0.0003, "large": 2**64 - 1}
+    others = {"kind": "hbm", "none": None, "nan": float("nan"), "quoted": str(2**63 + 1)}
+    timeline = load_records(tmp_path, [record("C", 0, "m", args=others | numbers)])
+    for each in (timeline, irt.load_timeline(timeline.save(tmp_path / "page.html"))):
+        found = [track.events[0].arguments for track in each.tracks]
+        assert found == [{"quoted": 2**63 + 1}, {"small": 0.0003}, {"large": 2**64 - 1}]
+        assert "3 other values left out, the first in 'm kind'" in each.notes[0]
+
+
+def assert_has_the_files_spans(path):
+    """Both writers put an asynchronous end right after its begin."""
+    records = json.loads(path.read_text())["traceEvents"]
+    written = [
+        (each["name"], each.get("dur", after.get("ts", 0) - each["ts"]), each.get("args", {}))
+        for each, after in zip(records, [*records[1:], {}], strict=True)
+        if each["ph"] in "Xb"
+    ]
+    timeline = irt.load_timeline(path)
+    read = [
+        (each.name, each.end - each.start, each.arguments)
+        for track in timeline.tracks
+        if track.kind == "spans"
+        for each in track.events
+    ]
+
+    def comparable(found):
+        return sorted((name, round(1000 * length), repr(more)) for name, length, more in found)
+
+    assert comparable(read) == comparable(written)
+    assert not timeline.warnings
+    return timeline
+
+
+def test_clangs_time_trace(tmp_path):
+    clang = shutil.which("clang-22") or shutil.which("clang") or pytest.skip("needs clang")
+    source = saved(tmp_path, "a.c", '#include <stdio.h>\nint main(void) { return puts(""); }')
+    options = ["-O1", "-c", "-ftime-trace", "-ftime-trace-granularity=0"]
+    subprocess.run([clang, *options, source, "-o", tmp_path / "a.o"], check=True)
+    timeline = assert_has_the_files_spans(tmp_path / "a.json")
+    assert "Source" in {name for name, *_ in ended(timeline)}
+
+
+PROFILING = """
+import torch
+with torch.profiler.profile(profile_memory=True, record_shapes=True) as profile:
+    torch.nn.Linear(8, 8)(torch.ones(2, 8)).sum().backward()
+profile.export_chrome_trace("torch.json")
+"""
+
+
+@pytest.mark.extended
+def test_pytorchs_profile(tmp_path):
+    python = os.environ.get("IR_TRACE_TILELANG_PYTHON") or pytest.skip("needs TileLang's PyTorch")
+    subprocess.run([python, "-c", PROFILING], cwd=tmp_path, check=True)
+    timeline = assert_has_the_files_spans(tmp_path / "torch.json")
+    assert any(track.group.endswith(" (CPU)") for track in timeline.tracks)

@@ -1,7 +1,6 @@
 """From a JSON trace to a timeline."""
 
-import json
-from collections import defaultdict
+from collections import Counter
 from math import inf
 from operator import itemgetter
 from typing import Any
@@ -31,16 +30,23 @@ def read_json(text: str, title: str, label: str) -> DesignRecord:
     sorter.add_all(records)
     del records
     builder = _Builder(design)
-    for number, process in sorter.processes.items():
+    for number, process in sorted(sorter.processes.items(), key=lambda each: each[1].sort_index):
         builder.add_group(number, process)
+    _tell_apart(design.groups)
     _start_at_zero(design)
     if sorter.malformed:
         warnings.append(
             f"{label}: record {sorter.malformed[0]:,} lacks a valid phase, time or value; "
             f"{counted(len(sorter.malformed), 'such record')} left out."
         )
-    if builder.stray_ends:
-        warnings.append(f"{label}: {counted(builder.stray_ends, 'end')} with no begin left out.")
+    if sorter.stray_ends:
+        warnings.append(f"{label}: {counted(sorter.stray_ends, 'end')} with no begin left out.")
+    if sorter.not_numbers:
+        series, total = next(iter(sorter.not_numbers)), sorter.not_numbers.total()
+        design.notes.append(
+            f"Counters show only numbers: {counted(total, 'other value')} left out, "
+            f"the first in {series[:80]!r}."
+        )
     if sorter.unsupported:
         phases = sorter.unsupported.items()
         listed = ", ".join(f"{count:,} of phase {phase!r}" for phase, count in phases)
@@ -61,12 +67,14 @@ def _is_from_aie(records: list[Any]) -> bool:
 
 class _Builder:
     def __init__(self, design: DesignRecord) -> None:
-        self.stray_ends = 0
         self._design = design
         self._known: dict[Label, int] = {}
 
     def add_group(self, number: Id, process: Process) -> None:
-        threads = dict.fromkeys([*process.thread_names, *process.marks])
+        threads = sorted(
+            dict.fromkeys([*process.thread_names, *process.marks]),
+            key=lambda thread: process.thread_sort_indexes.get(thread, 0),
+        )
         tracks = [each for thread in threads for each in self._tracks(process, thread)]
         for (name, series), samples in process.counters.items():
             times, values = zip(*sorted(samples, key=itemgetter(0)), strict=True)
@@ -75,7 +83,9 @@ class _Builder:
             tracks.append(counter)
         if not tracks:
             return
-        name = process.name or (f"process {number}" if type(number) is int else str(number))
+        name = process.name or _name_of("process", number)
+        if process.labels:
+            name += f" ({', '.join(process.labels)})"
         kinds = {track.kind for track in tracks if track.starts}
         is_timed = self._design.unit != "cycles" or kinds != {"instants"}
         group = GroupRecord(name, number, tracks, is_timed=is_timed)
@@ -86,10 +96,9 @@ class _Builder:
         self._design.groups.append(group)
 
     def _tracks(self, process: Process, thread: Id) -> list[TrackRecord]:
-        unnamed = f"thread {thread}" if type(thread) is int else str(thread)
-        name = process.thread_names.get(thread, unnamed)
+        name = process.thread_names.get(thread) or _name_of("thread", thread)
         marks = sorted(process.marks.pop(thread, []), key=itemgetter(0))
-        spans = self._spans([mark for mark in marks if mark.phase != "i"])
+        spans = [mark for mark in marks if mark.phase != "i"]
         # An enclosing span comes before those that start with it.
         spans.sort(key=lambda span: (span.time, -inf if span.end is None else -span.end))
         track = self._track(name, thread, "spans", spans)
@@ -107,21 +116,16 @@ class _Builder:
             track.labels = column(design.label_number(mark.label, self._known) for mark in marks)
         return track
 
-    def _spans(self, marks: list[Mark]) -> list[Mark]:
-        spans: list[Mark] = []
-        stacks: dict[str, list[int]] = defaultdict(list)
-        for mark in marks:
-            if mark.phase != "E":
-                if mark.phase == "B":
-                    stacks[mark.pairing].append(len(spans))
-                spans.append(mark)
-            elif stack := stacks[mark.pairing]:
-                begin = spans[stack[-1]]
-                label = _with_arguments(begin.label, mark.label.arguments)
-                spans[stack.pop()] = Mark(begin.time, "X", label, mark.time, "")
-            else:
-                self.stray_ends += 1
-        return spans
+
+def _name_of(kind: str, number: Id) -> str:
+    return f"{kind} {number}" if type(number) is int else str(number) or f"unnamed {kind}"
+
+
+def _tell_apart(groups: list[GroupRecord]) -> None:
+    uses = Counter(group.name for group in groups)
+    for group in groups:
+        if uses[group.name] > 1:
+            group.name += f" (pid {group.process})"
 
 
 def _start_at_zero(design: DesignRecord) -> None:
@@ -132,10 +136,3 @@ def _start_at_zero(design: DesignRecord) -> None:
     for track in tracks if origin else ():
         track.starts = column(time - origin for time in track.starts)
         track.ends = column(time - origin for time in track.ends)
-
-
-def _with_arguments(label: Label, more: str) -> Label:
-    if not more:
-        return label
-    merged = json.loads(label.arguments or "{}") | json.loads(more)
-    return label._replace(arguments=json.dumps(merged))

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain, count
 from operator import itemgetter, le
 
-from ir_trace_widget.timeline.records import DesignRecord, GroupRecord, Label, TrackRecord
+from ir_trace_widget.timeline.records import DesignRecord, GroupRecord, Id, Label, TrackRecord
 
 # Among the records of one time, in this order.
 _END, _OTHER = 0, 1
@@ -24,7 +24,8 @@ def perfetto_text(designs: Sequence[DesignRecord]) -> str:
             for design, group in groups
         ]
     listed = sorted((group for _, group in groups), key=_process_order)
-    records = chain(*map(_metadata, listed), *(_events(*each) for each in groups))
+    order = _sort_indexes([group for design, group in groups if design.unit == "µs"])
+    records = chain(*map(_metadata, listed), order, *(_events(*each) for each in groups))
     return "[" + ",\n".join(records) + "]\n"
 
 
@@ -38,6 +39,21 @@ def _metadata(group: GroupRecord) -> Iterator[str]:
     names = {track.thread: track.name for track in group.tracks if track.kind != "counter"}
     for thread, name in names.items():
         yield json.dumps({"name": "thread_name", **place, "tid": thread, "args": {"name": name}})
+
+
+def _sort_indexes(groups: list[GroupRecord]) -> Iterator[str]:
+    """So that other viewers, and reading it back, keep our order."""
+
+    def record(kind: str, index: int, **place: Id) -> str:
+        arguments = {"sort_index": index}
+        return json.dumps({"name": f"{kind}_sort_index", "ph": "M", **place, "args": arguments})
+
+    for index, group in enumerate(groups):
+        if len(groups) > 1:
+            yield record("process", index, pid=group.process)
+        threads = dict.fromkeys(each.thread for each in group.tracks if each.kind != "counter")
+        for index, thread in enumerate(threads if len(threads) > 1 else ()):
+            yield record("thread", index, pid=group.process, tid=thread)
 
 
 def _events(design: DesignRecord, group: GroupRecord) -> Iterator[str]:

@@ -6,7 +6,7 @@ import type { Cell, Row, SheetData } from "../../ui/Sheet";
 import { countBefore } from "./lanes";
 import type { Scene } from "./scene";
 import type { Track } from "./tracks";
-import { inUnits } from "./words";
+import { formatValue, inUnits, rounded } from "./words";
 
 /** Of the events with one name on one track. */
 export interface Tally {
@@ -50,12 +50,26 @@ export function tallies(track: Track, [low, high]: Range): Map<string, Tally> {
 }
 
 function percent(share: number | null): Cell {
-  return share === null ? "" : Math.round(share * 1000) / 10;
+  return share === null ? "" : rounded(share * 100, 1, 1);
+}
+
+/** The least, the mean and the greatest of a counter's samples in a range. */
+export function counterFigures(track: Track, [low, high]: Range, tally: Tally): Cell[] {
+  const { least, sum, count, most } = tally;
+  const [first, stop] = [countBefore(track.starts, low), countBefore(track.starts, high + 1)];
+  const digits = track.stored.digits?.slice(first, stop);
+  if (digits?.every(Boolean) && Math.max(-least, most) > Number.MAX_SAFE_INTEGER) {
+    const values = digits.map(BigInt).sort((one, other) => Number(one - other));
+    const mean = values.reduce((one, other) => one + other) / BigInt(count);
+    return [values[0], mean, values[count - 1]].map(formatValue);
+  }
+  return [least, Math.min(Math.max(rounded(sum / count, 3, 3), least), most), most];
 }
 
 export function rangeSheet(scene: Scene, tracks: Track[], range: Range): SheetData {
   const { unit } = scene.design;
-  const rowOf = (track: Track, [name, { count, busy, sum, least, most }]: [string, Tally]): Row => {
+  const rowOf = (track: Track, [name, tally]: [string, Tally]): Row => {
+    const { count, busy, sum, least, most } = tally;
     const amounts = [least, sum / count, most];
     const figures = {
       spans: [
@@ -63,7 +77,7 @@ export function rangeSheet(scene: Scene, tracks: Track[], range: Range): SheetDa
         percent(busy / (range[1] - range[0])),
         ...amounts.map((each) => inUnits(each, unit)),
       ],
-      counter: ["", "", ...amounts.map((each) => Math.round(each * 1000) / 1000)],
+      counter: ["", "", ...counterFigures(track, range, tally)],
       instants: ["", "", "", "", ""],
     };
     const place = track.group.name + (name === track.name ? "" : ` › ${track.name}`);

@@ -14,6 +14,8 @@ export interface StoredTrack {
   unclosed: number[];
   labels: number[];
   values: number[];
+  /** The whole values as text, if any has more digits than a number holds. */
+  digits?: string[];
 }
 
 export interface StoredSummary {
