@@ -1,7 +1,6 @@
 """The package's names that need no Jupyter."""
 
-from ir_trace_widget.analysis.memory.plan import Buffer, Conflict
-from ir_trace_widget.api.check_results import Bisection, Checks, StepCheck
+from ir_trace_widget.api.checks import Bisection, Checks, StepCheck
 from ir_trace_widget.api.compare import AlignedStep, Comparison, compare
 from ir_trace_widget.api.diff import Diff, Link, Pair
 from ir_trace_widget.api.graph import Graph
@@ -16,6 +15,7 @@ from ir_trace_widget.api.trace import Trace
 from ir_trace_widget.capturing.capture import capture
 from ir_trace_widget.capturing.pass_diff import PassDiff, pass_diff
 from ir_trace_widget.model.errors import TraceError
+from ir_trace_widget.model.memory import Buffer, Conflict
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.notebook.export import export_notebook
 from ir_trace_widget.pipelines.running import ir_opt

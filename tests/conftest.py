@@ -1,5 +1,7 @@
 from hypothesis import HealthCheck, settings
 
+from tests.corpus import program
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -9,3 +11,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        program(*mark.args)

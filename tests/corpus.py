@@ -1,5 +1,7 @@
 """Real dumps: the bundled ones, and those that lie beside the checkout where they do."""
 
+import os
+import shutil
 from functools import cache
 from pathlib import Path
 
@@ -12,11 +14,21 @@ CORPUS = ROOT.parent / "shared" / "corpus"
 SAMPLES = ROOT / "tests" / "samples"
 
 
+def require(is_there, reason):
+    """CI has everything, so there a lack is a failure and not a skip."""
+    if not is_there:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
 def corpus(relative):
-    """A path in the corpus. The test is skipped if the corpus is absent."""
-    if not CORPUS.is_dir():
-        pytest.skip("the corpus of real dumps is not at ../shared/corpus")
+    require(CORPUS.is_dir(), "the corpus of real dumps is not at ../shared/corpus")
     return CORPUS / relative
+
+
+def program(name):
+    """The path of a compiler that `make test` installs."""
+    require(path := shutil.which(name), f"{name} is not installed")
+    return path
 
 
 @cache

@@ -1,8 +1,9 @@
 """Small traces whose steps do not chain, built from records."""
 
-import ir_trace_widget as irt
+from ir_trace_widget.api import trace
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
+from ir_trace_widget.store import Store
 
 
 def trace_of(*steps, language="python", **fields):
@@ -17,7 +18,7 @@ def trace_of(*steps, language="python", **fields):
         )
         for number, (name, before, after, *rest) in enumerate(steps, 1)
     ]
-    return irt.Trace._of(TraceRecord("test", tuple(records), **fields))
+    return trace.trace_of(Store(TraceRecord("test", tuple(records), **fields)))
 
 
 HOST = "def host(x):\n    y = launch(x)\n    return y\n"

@@ -1,8 +1,8 @@
 """Reading a text into statements, for the tests of the languages."""
 
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.statements import UNBOUND
+from ir_trace_widget.parser import Parser
 
 
 def parsed_units(text, language):

@@ -9,7 +9,12 @@ from pathlib import Path
 from ir_trace_widget.cli.main import SUBCOMMANDS, build_parser
 
 PINNED = Path(__file__).with_suffix(".txt")
-MODULES = ("ir_trace_widget", "ir_trace_widget.graph", "ir_trace_widget.testing")
+MODULES = (
+    "ir_trace_widget",
+    "ir_trace_widget.graph",
+    "ir_trace_widget.plugin",
+    "ir_trace_widget.testing",
+)
 _PROTOCOL_METHODS = ("__iter__", "__len__", "__getitem__", "__call__")
 _ASSIGNED = re.compile(r"\bself\.([a-z]\w*)(?=[,:]| =)(?=.*= )")
 
@@ -51,7 +56,7 @@ def python_names():
                 yield path + constructor(value)
                 yield from (f"{path}.{member}" for member in members(value))
             else:
-                yield path + signature(value)
+                yield path + (signature(value) if inspect.isfunction(value) else "")
 
 
 def flags():
@@ -63,9 +68,14 @@ def flags():
                 yield f"{parser.prog} {names}{choices}"
 
 
+def pinned():
+    return PINNED.read_text(encoding="utf-8").splitlines()
+
+
 def described():
     return sorted({*python_names(), *flags()})
 
 
 if __name__ == "__main__":
-    PINNED.write_text("".join(f"{line}\n" for line in described()), encoding="utf-8")
+    lines = sorted({*pinned(), *described()})
+    PINNED.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

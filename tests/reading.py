@@ -4,8 +4,10 @@ import io
 import zipfile
 from textwrap import dedent
 
-from ir_trace_widget.languages.parser import Parser
-from ir_trace_widget.readers.entries import MemoryEntry
+from ir_trace_widget.compilers.llvm import reader as llvm_reader
+from ir_trace_widget.compilers.mlir import reader as mlir_reader
+from ir_trace_widget.parser import Parser
+from ir_trace_widget.readers.entries import MemoryEntry, text_entry
 from ir_trace_widget.readers.loading import open_entry, read_entries
 from tests.corpus import ROOT
 
@@ -52,3 +54,9 @@ def function_texts(snapshot):
     """Each function as it would be printed alone."""
     functions = Parser().module(snapshot).functions
     return {name: dedent("\n".join(unit.resolved)) for name, unit in functions.items()}
+
+
+def read_log(text, label, *, initial=None):
+    """An MLIR or LLVM log in memory. `initial` is the compiler's input."""
+    entry = text_entry(label, text)
+    return (mlir_reader if mlir_reader.is_log(entry) else llvm_reader).read_log(entry, initial)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from ir_trace_widget.analysis.pairing.pair import pair_modules
 from ir_trace_widget.analysis.pairing.result import Pairing
 from ir_trace_widget.analysis.sequences import align
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.statements import Module, Unit
 from ir_trace_widget.model.steps import StepRecord
+from ir_trace_widget.parser import Parser
 
 
 class LineCounts(NamedTuple):

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.statements import Module, Unit
 from ir_trace_widget.model.steps import StepRecord
+from ir_trace_widget.parser import Parser
 
 HopKind = Literal["pass", "entering", "leaving"]
 

@@ -1,20 +1,18 @@
 """What several passes did together, by composing the pairs of each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from ir_trace_widget.analysis.analyzer import Analyzer
 from ir_trace_widget.analysis.flow import Flow, Hop
-from ir_trace_widget.analysis.pairing.likeness import Keys, candidates
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Scope
 from ir_trace_widget.analysis.pairing.pair import pair_modules
-from ir_trace_widget.analysis.pairing.position import align_gaps
-from ir_trace_widget.analysis.pairing.program import Program
 from ir_trace_widget.analysis.pairing.result import Link, Pairing
 from ir_trace_widget.analysis.pairing.units import UnitPlan
-from ir_trace_widget.languages.parser import Parser
+from ir_trace_widget.analysis.sequences import common_order
 from ir_trace_widget.model.statements import Module, Unit
 from ir_trace_widget.model.steps import StepRecord
+from ir_trace_widget.parser import Parser
 
 
 def range_pairing(
@@ -67,12 +65,12 @@ def _compose(
     # What one pass removed and another put back is unchanged.
     whole = Scope(matching, range(len(before.forms)), range(len(after.forms)))
     whole.admit_all()
-    align_gaps(whole, *candidates(whole, _same_line))
+    whole.is_open()
+    for olds, news in whole.gaps(whole.olds, whole.news):
+        texts = [before.texts[at].strip() for at in olds], [after.texts[at].strip() for at in news]
+        for left, right in common_order(*texts):
+            matching.pair(olds[left], news[right])
     return []
-
-
-def _same_line(program: Program, indices: Iterable[int]) -> Keys:
-    return {index: program.texts[index].strip() for index in indices}
 
 
 def _advance(travellers: dict[Unit, dict[int, int]], pairing: Pairing) -> None:

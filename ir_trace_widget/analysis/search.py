@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ir_trace_widget.analysis.flow import has_children
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.statements import Module, Unit
 from ir_trace_widget.model.steps import StepRecord
+from ir_trace_widget.parser import Parser
 from ir_trace_widget.support.memo import Memo
 
 

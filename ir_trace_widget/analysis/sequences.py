@@ -11,6 +11,7 @@ from rapidfuzz.distance import Indel
 MAX_EXACT_CELLS = 2**28
 """The largest table that an exact alignment may fill: it takes a bit a cell."""
 WINDOW = 4096
+_MAX_ROUNDS = 8
 
 Items = Sequence[Hashable]
 
@@ -63,6 +64,38 @@ def align(left: Items, right: Items) -> Alignment:
     alignment.left = [left_places[at] for at in alignment.left]
     alignment.right = [right_places[at] for at in alignment.right]
     return alignment
+
+
+def common_order(left: Items, right: Items) -> list[tuple[int, int]]:
+    """Positions that hold equal items, both rising. The viewer's `commonOrder` finds the same.
+
+    It has no budget to run out of: the nth of each item pairs with the nth, the longest rising
+    chain of those stays, and the stretches between them are tried again.
+    """
+    pairs: list[tuple[int, int]] = []
+
+    def fill(old: int, old_stop: int, new: int, new_stop: int, rounds: int) -> None:
+        while old < old_stop and new < new_stop and left[old] == right[new]:
+            pairs.append((old, new))
+            old, new = old + 1, new + 1
+        while old < old_stop and new < new_stop and left[old_stop - 1] == right[new_stop - 1]:
+            old_stop, new_stop = old_stop - 1, new_stop - 1
+            pairs.append((old_stop, new_stop))
+        if old == old_stop or new == new_stop or rounds == _MAX_ROUNDS:
+            return
+        places: dict[Hashable, list[int]] = {}
+        for at in reversed(range(new, new_stop)):
+            places.setdefault(right[at], []).append(at)
+        turns = [(at, free.pop()) for at in range(old, old_stop) if (free := places.get(left[at]))]
+        for at in heaviest_chain([place for _, place in turns]):
+            pairs.append(turns[at])
+            fill(old, turns[at][0], new, turns[at][1], rounds + 1)
+            old, new = turns[at][0] + 1, turns[at][1] + 1
+        if turns:
+            fill(old, old_stop, new, new_stop, rounds + 1)
+
+    fill(0, len(left), 0, len(right), 0)
+    return sorted(pairs)
 
 
 def unique_matches(left: Items, right: Items) -> list[tuple[int, int]]:

@@ -6,15 +6,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ir_trace_widget.analysis.changes import COSMETIC, ignored_changes, listed_names
-from ir_trace_widget.analysis.divergence import Row, align_runs, diverges
-from ir_trace_widget.analysis.endings import end_the_same
-from ir_trace_widget.api.diff import Diff
+from ir_trace_widget.analysis.divergence import Row, align_runs, diverges, end_the_same
+from ir_trace_widget.api.diff import Diff, diff_of
 from ir_trace_widget.api.loading import load
-from ir_trace_widget.api.step import Step
+from ir_trace_widget.api.step import Step, record_of
 from ir_trace_widget.api.trace import Trace
-from ir_trace_widget.api.view import Scene, View
+from ir_trace_widget.api.view import Scene, View, store_of
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
+from ir_trace_widget.registry import language_named
 from ir_trace_widget.report.table import Table
+from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike
 
 INPUT = "(input)"
@@ -41,7 +42,7 @@ class AlignedStep:
     @property
     def diff(self) -> Diff:
         """From the program that run `a` has after this pass to the one that `b` has."""
-        return self._comparison._trace.diff(self.number)
+        return diff_of(self._comparison._store, self.number)
 
 
 class Comparison(View):
@@ -50,7 +51,7 @@ class Comparison(View):
     def __init__(self, a: Trace, b: Trace, ignored: int) -> None:
         self.a, self.b = a, b
         self._ignored = ignored
-        self._left, self._right = a._store.record.steps, b._store.record.steps
+        self._left, self._right = store_of(a).record.steps, store_of(b).record.steps
         self.steps = self._aligned()
 
     def _aligned(self) -> list[AlignedStep]:
@@ -58,8 +59,8 @@ class Comparison(View):
         spare = max((step.number for step in left), default=0)
         steps = []
         for row in align_runs(left, right):
-            old = None if row.left is None else Step(self.a, row.left)
-            new = None if row.right is None else Step(self.b, row.right)
+            old = None if row.left is None else Step(store_of(self.a), row.left)
+            new = None if row.right is None else Step(store_of(self.b), row.right)
             spare += old is None
             name = old.name if old else new.name if new else ""
             steps.append(AlignedStep(name, old.number if old else spare, old, new, self, row))
@@ -86,10 +87,10 @@ class Comparison(View):
         return found
 
     def _diverges(self, row: Row) -> bool:
-        return diverges(self.a._store.analyzer, self._left, self._right, row, self._ignored)
+        return diverges(store_of(self.a).analyzer, self._left, self._right, row, self._ignored)
 
     @cached_property
-    def _trace(self) -> Trace:
+    def _store(self) -> Store:
         record = TraceRecord(
             f"{self.a.title}: run A against run B"
             if self.a.title == self.b.title
@@ -99,14 +100,14 @@ class Comparison(View):
             notes=(self._verdict(),),
             attachments={"comparison": {"sides": ["Run A", "Run B"]}},
         )
-        return Trace._of(record, self.a._store.analyzer)
+        return Store(record, store_of(self.a).analyzer)
 
     def _step_record(self, step: AlignedStep) -> StepRecord:
         own, row = step.a or step.b, step._row
         only = self._only_in(step)
         failed = [each for each in (step.a, step.b) if each and each.status == "failed"]
         return replace(
-            own._record if own else self._left[0],
+            record_of(own) if own else self._left[0],
             name=f"{step.name} (only in {only})" if only else step.name,
             number=step.number,
             before=row.left_state,
@@ -134,24 +135,27 @@ class Comparison(View):
             return f"The runs diverge from the start: their inputs differ{ignoring}.{self._ending}"
         only = self._only_in(found)
         cause = f", which only run {only} has" if only else ""
-        return f"The runs first diverge at step {own._label()}{cause}{ignoring}.{self._ending}"
+        return (
+            f"The runs first diverge at step {record_of(own).label}{cause}{ignoring}.{self._ending}"
+        )
 
     @cached_property
     def _ending(self) -> str:
         """What the verdict adds about a divergence that heals."""
         runs = self._left, self._right
-        if not end_the_same(self.a._store.analyzer, *runs, self._ignored):
+        if not end_the_same(store_of(self.a).analyzer, *runs, self._ignored):
             return ""
         is_open = any(run[-1].missing == "after" for run in runs)
         ending = f" They end the same{', as far as their dumps go' if is_open else ''}."
         left, right = (Counter((step.name, step.scope) for step in run) for run in runs)
-        if left == right and self._left[0].after.language == "mlir":
-            ending += " To rule out the order of threads, print both with --mlir-disable-threading."
+        threads = language_named(self._left[0].after.language).advice.threads
+        if left == right and threads:
+            ending += f" To rule out the order of threads, {threads}."
         return ending
 
     def _scene(self) -> Scene:
         first = {"step": self.first_divergence.number} if self.first_divergence else {}
-        return Scene(self._trace, {"ignore": listed_names(self._ignored), **first})
+        return Scene(self._store, {"ignore": listed_names(self._ignored), **first})
 
     def _table(self) -> Table:
         differing = [step for step in self.steps if step.diverges or self._only_in(step)]

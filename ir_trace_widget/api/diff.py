@@ -3,22 +3,25 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from ir_trace_widget.analysis.changes import change_names, ignored_changes
 from ir_trace_widget.analysis.pairing.account import describe
-from ir_trace_widget.analysis.pairing.narrowing import narrowed
-from ir_trace_widget.analysis.pairing.reading_order import in_reading_order
-from ir_trace_widget.analysis.pairing.result import LinkKind, Pairing, Run
+from ir_trace_widget.analysis.pairing.result import (
+    LinkKind,
+    Pairing,
+    Run,
+    in_reading_order,
+    narrowed,
+)
+from ir_trace_widget.api.lookup import function_key
+from ir_trace_widget.api.step import StepLike, find_step, index_of, record_of
 from ir_trace_widget.api.view import Scene, View
 from ir_trace_widget.model.statements import Form, Module, Statements, Unit
-from ir_trace_widget.report.chunks import Json
+from ir_trace_widget.report.stored import Json
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.report.unified import paired_lines, plain_lines, unified
+from ir_trace_widget.store import Store
 from ir_trace_widget.support.memo import Memo
-
-if TYPE_CHECKING:
-    from ir_trace_widget.api.trace import Trace
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,11 @@ class Link:
 class Diff(View):
     """What differs between two snapshots. Get one from `Trace.diff` or `diff`."""
 
-    def __init__(self, trace: "Trace", pairing: Pairing, state: Json, label: str) -> None:
-        self._trace, self._whole, self._state, self._label = trace, pairing, state, label
+    def __init__(self, store: Store, pairing: Pairing, state: Json, label: str) -> None:
+        self._store, self._whole, self._state, self._label = store, pairing, state, label
         self._function: str = state.get("function", "")
         self._runs = narrowed(pairing, self._function) if self._function else pairing.runs
-        parser = trace._store.analyzer.parser
+        parser = store.analyzer.parser
         self._statements: Memo[Unit, Statements] = Memo(
             lambda unit: (
                 parser.plain_statements if unit in pairing.by_line else parser.statements
@@ -141,7 +144,7 @@ class Diff(View):
         return statements.forms[index], _lines(line - offset + start, stop - start)
 
     def _scene(self) -> Scene:
-        return Scene(self._trace, self._state)
+        return Scene(self._store, self._state)
 
     def _table(self) -> Table:
         return Table(f"{self._label}: {self.account or 'no change'}", (), ())
@@ -151,6 +154,24 @@ class Diff(View):
 
     def __repr__(self) -> str:
         return f"<Diff of {self._table().caption}>"
+
+
+def diff_of(
+    store: Store, step: StepLike, to: StepLike | None = None, function: str | None = None
+) -> Diff:
+    first = find_step(store, step, function)
+    last = first if to is None else find_step(store, to, function)
+    pairing = store.pairing(index_of(first), index_of(last))
+    state: Json = {"step": first.number}
+    label = f"step {record_of(first).label}"
+    if last != first:
+        state["to"] = last.number
+        label = f"steps {record_of(first).label} to {record_of(last).label}"
+    if function is not None:
+        keys = pairing.before.functions | pairing.after.functions
+        state["function"] = function_key(keys, function)
+        label += f" in {state['function']}"
+    return Diff(store, pairing, state, label)
 
 
 def _lines(start: int, count: int) -> range:

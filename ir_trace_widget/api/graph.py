@@ -3,28 +3,32 @@
 from collections import Counter
 from copy import copy
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from ir_trace_widget.api.diff import diff_of
 from ir_trace_widget.api.lookup import function_key
-from ir_trace_widget.api.view import Scene, View
+from ir_trace_widget.api.step import Step, record_of, steps_of
+from ir_trace_widget.api.view import Scene, View, store_of, table_of
+from ir_trace_widget.graph.cards import presented
+from ir_trace_widget.graph.control import control_flow
+from ir_trace_widget.graph.dataflow import dataflow
+from ir_trace_widget.graph.dot import check_drawing, dot_text, svg_text
+from ir_trace_widget.graph.model import Cluster, Edge, Node, ir_text, main_function, read_function
+from ir_trace_widget.graph.presentation import SvgGraphPresentation
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.model.steps import Side
-from ir_trace_widget.report.chunks import Json
+from ir_trace_widget.model.steps import Side, TraceRecord, check_side
+from ir_trace_widget.report.stored import Json
 from ir_trace_widget.report.table import Table
+from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike, write_atomically
-
-if TYPE_CHECKING:
-    from ir_trace_widget.api.step import Step, StepLike
-    from ir_trace_widget.api.trace import Trace
-    from ir_trace_widget.graph import SvgGraphPresentation
-    from ir_trace_widget.graph.model import Cluster, Edge, Node
+from ir_trace_widget.support.wording import counted
 
 Flow = Literal["data", "control"]
 _PAGE_SUFFIXES = (".html", ".htm")
 
 
 class Graph(View):
-    """From `Trace.graph`, or from IR text, an xDSL module or an FHElium program."""
+    """From `Trace.graph`, or from IR text or a compiler's module."""
 
     def __init__(
         self,
@@ -33,45 +37,38 @@ class Graph(View):
         *,
         language: str | None = None,
         flow: Flow = "data",
-        presentation: "SvgGraphPresentation | None" = None,
+        presentation: SvgGraphPresentation | None = None,
         rank_direction: str = "TB",
     ) -> None:
-        from ir_trace_widget.api.trace import Trace
-        from ir_trace_widget.graph.sources import ir_text
-
-        trace = Trace("Graph")
-        step = trace.record("input", ir_text(ir), language=language)
+        store = Store(TraceRecord("Graph", ()))
+        step = Step(store, store.put_text("input", ir_text(ir), language, None))
         self._build(step, function, "after", flow, presentation, rank_direction)
 
     def _build(
         self,
-        step: "Step",
+        step: Step,
         function: str | None,
         side: Side,
         flow: Flow,
-        presentation: "SvgGraphPresentation | None",
+        presentation: SvgGraphPresentation | None,
         direction: str,
     ) -> None:
-        from ir_trace_widget.graph import cards, control, dataflow, dot, sources
-
-        cards.check_presentation(presentation)
-        dot.check_direction(direction)
-        if side not in ("before", "after"):
-            raise ValueError(f"side is 'before' or 'after', got {side!r}")
+        check_drawing(presentation, direction)
+        check_side(side)
         if flow not in ("data", "control"):
             raise ValueError(f"flow is 'data' or 'control', got {flow!r}")
-        if step._record.missing == side:
+        if record_of(step).missing == side:
             raise TraceError(
-                f"the dump has no text {side} step {step._label()}; try its other side"
+                f"the dump has no text {side} step {record_of(step).label}; try its other side"
             )
-        parser = step._trace._store.analyzer.parser
+        parser = store_of(step).analyzer.parser
         module = parser.module(getattr(step, side))
         if function is not None:
             key = function_key(module.functions, function)
         else:
-            key = step.scope if step.scope in module.functions else sources.main_function(module)
-        build = dataflow.dataflow if flow == "data" else control.control_flow
-        self._network = build(sources.read_function(parser, module, key))
+            key = step.scope if step.scope in module.functions else main_function(module)
+        build = dataflow if flow == "data" else control_flow
+        self._network = build(read_function(parser, module, key))
         if flow == "control" and not self._network.nodes:
             raise TraceError(f"function {key} has no branches between blocks; draw its dataflow")
         self._step, self._presentation = step, presentation
@@ -84,16 +81,16 @@ class Graph(View):
         return self._network.function.unit.name
 
     @property
-    def nodes(self) -> "list[Node]":
+    def nodes(self) -> list[Node]:
         return list(self._network.nodes)
 
     @property
-    def edges(self) -> "list[Edge]":
+    def edges(self) -> list[Edge]:
         """`source` and `target` are positions in `nodes`. A value used twice has two."""
         return list(self._network.edges)
 
     @property
-    def clusters(self) -> "list[Cluster]":
+    def clusters(self) -> list[Cluster]:
         return list(self._network.clusters)
 
     def around(self, value: str | int, depth: int = 2) -> "Graph":
@@ -118,28 +115,21 @@ class Graph(View):
         """What the pass did to this function, as one picture in the viewer."""
         return GraphDiff(self)
 
-    def _shown_trace(self) -> "Trace":
+    def _shown(self) -> Store:
         """The step's trace, or a copy of it that carries this graph's presentation."""
-        from ir_trace_widget.graph.attachment import presented
-
-        trace = self._step._trace
-        store, unit = trace._store, self._network.function.unit
+        store, unit = store_of(self._step), self._network.function.unit
         data: Json = {}
         if self._presentation:
             data = presented(store.analyzer.parser, store.record.steps, unit, self._presentation)
         if not data and "graph" not in store.record.attachments:
-            return trace
-        return trace._with_attachment("graph", data)
+            return store
+        return store.with_attachment("graph", data)
 
     def to_dot(self) -> str:
-        from ir_trace_widget.graph.dot import dot_text
-
         return dot_text(self._network, self._presentation, self._direction)
 
     def to_svg(self) -> str:
         """Needs the `svg` extra."""
-        from ir_trace_widget.graph.svg import svg_text
-
         return svg_text(self._network, self._presentation, self._direction)
 
     def save(self, path: PathLike, *, graphs: bool = True) -> Path:
@@ -161,12 +151,12 @@ class Graph(View):
             "direction": self._direction,
             "depth": self._depth,
         }
-        return Scene(self._shown_trace(), state)
+        return Scene(self._shown(), state)
 
     def _headline(self) -> str:
         nodes, edges = len(self._network.nodes), len(self._network.edges)
-        counts = f"{nodes} node{'s' * (nodes != 1)}, {edges} edge{'s' * (edges != 1)}"
-        return f"{self.function} {self._side} step {self._step._label()}: {counts}"
+        counts = f"{counted(nodes, 'node')}, {counted(edges, 'edge')}"
+        return f"{self.function} {self._side} step {record_of(self._step).label}: {counts}"
 
     def _table(self) -> Table:
         counts = Counter(node.opcode for node in self._network.nodes).most_common()
@@ -192,35 +182,32 @@ class GraphDiff(View):
 
     def _table(self) -> Table:
         step = self._graph._step
-        return step._trace.diff(step, function=self._graph.function)._table()
+        return table_of(diff_of(store_of(step), step, function=self._graph.function))
 
     def __repr__(self) -> str:
-        return f"<GraphDiff of {self._graph.function} in step {self._graph._step._label()}>"
+        return f"<GraphDiff of {self._graph.function} in step {record_of(self._graph._step).label}>"
 
 
-def trace_graph(
-    trace: "Trace",
-    step: "StepLike",
-    function: str | None = None,
-    *,
-    side: Side = "after",
-    flow: Flow = "data",
-    presentation: "SvgGraphPresentation | None" = None,
-    rank_direction: str = "TB",
+def graph_of(
+    step: Step,
+    function: str | None,
+    side: Side,
+    flow: Flow,
+    presentation: SvgGraphPresentation | None,
+    direction: str,
 ) -> Graph:
-    """A function's graph: by default the pass's own function, else `main`, else the longest."""
     graph = Graph.__new__(Graph)
-    graph._build(trace._step_on(step, function), function, side, flow, presentation, rank_direction)
+    graph._build(step, function, side, flow, presentation, direction)
     return graph
 
 
-def last_drawable(trace: "Trace", function: str | None) -> "Step":
+def last_drawable(store: Store, function: str | None) -> Step:
     """Pipelines end in machine code or C, which have no values, and in passes on one function."""
-    parser, steps = trace._store.analyzer.parser, trace.steps
+    parser, steps = store.analyzer.parser, steps_of(store)
     if not steps:
-        raise TraceError(f"{trace.title} has no passes, so it has no graph")
+        raise TraceError(f"{store.record.title} has no passes, so it has no graph")
     for step in reversed(steps):
-        units = parser.module(step._record.compared[1]).functions.values()
+        units = parser.module(record_of(step).compared[1]).functions.values()
         named = [u for u in units if not function or f".{u.name}".endswith(f".{function}")]
         if any(parser.statements(unit).owners for unit in named):
             return step

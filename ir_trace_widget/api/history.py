@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, SupportsIndex
+from typing import SupportsIndex
 
 from ir_trace_widget.analysis.changes import CHANGE_NAMES, change_names, listed_names
 from ir_trace_widget.analysis.history import EventKind, EventRecord, HistoryWalk
-from ir_trace_widget.api.step import Step
-from ir_trace_widget.api.view import Scene, View
-from ir_trace_widget.model.steps import Side
+from ir_trace_widget.api.step import Step, index_of, record_of
+from ir_trace_widget.api.view import Scene, View, store_of
+from ir_trace_widget.model.steps import Side, check_side
 from ir_trace_widget.report.table import Table
-
-if TYPE_CHECKING:
-    from ir_trace_widget.api.trace import Trace
 
 _SHOWN_CHARACTERS = 160
 
@@ -38,31 +35,29 @@ class History(View):
     """The events in one statement's life, in order. Get one from `Trace.history`."""
 
     def __init__(self, step: Step, line: int, side: Side, ignored: int) -> None:
-        if side not in ("before", "after"):
-            raise ValueError(f"side must be 'before' or 'after', got {side!r}")
+        check_side(side)
         if not isinstance(line, SupportsIndex):
             raise TypeError(f"line is a number, from 1, got {line!r}; to look for a text, use find")
         count = len(getattr(step, side).lines)
         if not 1 <= line <= count:
             raise ValueError(
-                f"the {side} of step {step._label()} has {count} lines, no line {line}"
+                f"the {side} of step {record_of(step).label} has {count} lines, no line {line}"
             )
-        self._trace: Trace = step._trace
+        self._store = store = store_of(step)
         self._state = {
             "step": step.number,
             "selection": {"side": side, "line": line},
             "ignore": listed_names(ignored),
         }
-        self._caption = f"line {line} {side} step {step._label()}"
-        store = self._trace._store
+        self._caption = f"line {line} {side} step {record_of(step).label}"
         walk = HistoryWalk(store.analyzer, store.record.steps, store.flow(), ignored)
-        self.events = [self._event(each) for each in walk.events(step._index, side, line - 1)]
+        self.events = [self._event(each) for each in walk.events(index_of(step), side, line - 1)]
 
     def _event(self, record: EventRecord) -> Event:
-        step, (unit, offset) = Step(self._trace, record.step), record.place
-        parser = self._trace._store.analyzer.parser
+        step, (unit, offset) = Step(self._store, record.step), record.place
+        parser = self._store.analyzer.parser
         statements = parser.statements(unit)
-        start = parser.module(step._record.compared[record.side == "after"]).start_of.get(unit)
+        start = parser.module(record_of(step).compared[record.side == "after"]).start_of.get(unit)
         return Event(
             step,
             record.kind,
@@ -84,7 +79,7 @@ class History(View):
         return self.events[index]
 
     def _scene(self) -> Scene:
-        return Scene(self._trace, self._state)
+        return Scene(self._store, self._state)
 
     def _table(self) -> Table:
         rows = [

@@ -5,15 +5,17 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from ir_trace_widget.api.diff import Diff
+from ir_trace_widget.api.diff import Diff, diff_of
 from ir_trace_widget.api.timeline import timeline_of
-from ir_trace_widget.api.trace import Trace
-from ir_trace_widget.languages.registry import checked_language, detect_language
+from ir_trace_widget.api.trace import Trace, trace_of
+from ir_trace_widget.api.view import store_of
+from ir_trace_widget.model.compiler import Entry
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
-from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.readers.loading import open_entry, read_entries
+from ir_trace_widget.registry import detect_language, language_named
 from ir_trace_widget.report.page import is_page, read_page
+from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike
 from ir_trace_widget.timeline.detection import is_timeline
 
@@ -28,7 +30,7 @@ def load(path: PathLike | Iterable[PathLike], *more: PathLike, reader: str | Non
     entries = [open_entry(each) for each in _paths(path, more)]
     first = entries[0]
     if len(entries) == 1 and not (reader or first.is_folder) and is_timeline(first.read_bytes()):
-        return timeline_of(first, None, None)._trace
+        return trace_of(store_of(timeline_of(first, None, None)))
     return load_entries(entries, reader)
 
 
@@ -49,22 +51,20 @@ def _paths(first: object, more: tuple[object, ...]) -> list[PathLike]:
 def load_entries(entries: list[Entry], reader: str | None = None) -> Trace:
     if len(entries) == 1 and not reader and not entries[0].is_folder and is_page(entries[0].log):
         record, state = read_page(entries[0].log, entries[0].label)
-        trace = Trace._of(record)
-        trace._state = state
-        return trace
-    return Trace._of(read_entries(entries, reader))
+        return trace_of(Store(record, state=state))
+    return trace_of(Store(read_entries(entries, reader)))
 
 
 def diff(before: str, after: str, *, language: str | None = None) -> Diff:
     """Pair the statements of two texts. The language is detected unless it is given."""
     if not isinstance(before, str) or not isinstance(after, str):
         raise TypeError("diff takes two texts; to compare files, use load(before, after)")
-    known = checked_language(language) if language else detect_language(before)
+    known = language_named(language).name if language else detect_language(before)
     if known == "plain" and not language:
         known = detect_language(after)
     pool = SnapshotPool()
     step = StepRecord("diff", 1, pool.from_text(before, known), pool.from_text(after, known))
-    return Trace._of(TraceRecord("Two texts", (step,))).diff(1)
+    return diff_of(Store(TraceRecord("Two texts", (step,))), 1)
 
 
 def example(name: str = "pypto") -> Trace:

@@ -4,28 +4,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import index
-from typing import TYPE_CHECKING, overload
+from typing import overload
 
-from ir_trace_widget.analysis.memory.bounds import with_capacity
-from ir_trace_widget.analysis.memory.plan import Conflict, Plan
-from ir_trace_widget.analysis.memory.planner import ALLOCATOR, Planner
+from ir_trace_widget.analysis.memory import Planners, with_capacity
 from ir_trace_widget.api.lookup import function_key
-from ir_trace_widget.api.step import Step, StepLike
-from ir_trace_widget.api.view import Scene, View
+from ir_trace_widget.api.step import Step, StepLike, find_step, record_of, steps_of
+from ir_trace_widget.api.view import Scene, View, store_of
+from ir_trace_widget.model.compiler import Memory
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.model.steps import Side
-from ir_trace_widget.report.chunks import Json
+from ir_trace_widget.model.memory import Conflict, Plan
+from ir_trace_widget.model.steps import Side, check_side
 from ir_trace_widget.report.plan_tables import buffer_table, conflict_table, plans_table
+from ir_trace_widget.report.stored import Json
 from ir_trace_widget.report.table import Table
+from ir_trace_widget.store import Store
 from ir_trace_widget.support.collector import paused_collector
 from ir_trace_widget.support.wording import counted
 
-if TYPE_CHECKING:
-    from ir_trace_widget.api.trace import Trace
-
 CAPACITIES = "capacities"
 """The attachment that holds the size of each memory space, in bytes, by its name."""
-_PYPTO_SPACES = ("Vec", "Mat", "Left", "Right", "Acc", "Bias")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,13 +32,13 @@ class MemoryPlan(Plan, View):
     _all: "MemoryPlans" = field(kw_only=True)
 
     def _scene(self) -> Scene:
-        trace, state = self._all._scene()
+        store, state = self._all._scene()
         state = state | {"function": self.function}
         first = next(plan for plan in self._all if plan.function == self.function)
         if first is not self or "selection" in state:
             # The viewer shows the side and the space of the selected statement.
             state["selection"] = self._all._selection(self)
-        return Scene(trace, state)
+        return Scene(store, state)
 
     def _table(self) -> Table:
         return buffer_table(self)
@@ -83,12 +80,12 @@ class MemoryPlans(View, Sequence[MemoryPlan]):
         return len(self._plans)
 
     @cached_property
-    def _shown(self) -> "Trace":
+    def _shown(self) -> Store:
         """Capacities reach the viewer in a copy, so that asking does not change the trace."""
-        trace = self.step._trace
-        if self._capacities == trace._store.record.attachments.get(CAPACITIES, {}):
-            return trace
-        return trace._with_attachment(CAPACITIES, self._capacities)
+        store = store_of(self.step)
+        if self._capacities == store.record.attachments.get(CAPACITIES, {}):
+            return store
+        return store.with_attachment(CAPACITIES, self._capacities)
 
     def _selection(self, plan: Plan) -> Json:
         lines = [each.line for each in plan.buffers] or [each.line for each in plan.unplanned]
@@ -108,7 +105,7 @@ class MemoryPlans(View, Sequence[MemoryPlan]):
 
     def _headline(self) -> str:
         counts = f"{counted(len(self), 'plan')}, {counted(len(self.conflicts), 'conflict')}"
-        return f"{self._side} step {self.step._label()}: {counts}"
+        return f"{self._side} step {record_of(self.step).label}: {counts}"
 
     def __str__(self) -> str:
         return _with_conflicts(self._table(), self)
@@ -117,28 +114,22 @@ class MemoryPlans(View, Sequence[MemoryPlan]):
         return f"<MemoryPlans {self._headline()}>"
 
 
-def trace_memory(
-    trace: "Trace",
-    step: StepLike | None = None,
-    function: str | None = None,
-    *,
-    side: Side = "after",
-    capacities: Mapping[str, int] | int | None = None,
+def memory_of(
+    store: Store,
+    step: StepLike | None,
+    function: str | None,
+    side: Side,
+    capacities: Mapping[str, int] | int | None,
 ) -> MemoryPlans:
-    """The memory plans after a step, or else after the last that has addresses.
-
-    `capacities` gives the bytes of each space, as in `{"Vec": 188_416}`, or of all as one number.
-    """
-    if side not in ("before", "after"):
-        raise ValueError(f"side is 'before' or 'after', got {side!r}")
-    store = trace._store
-    planner = Planner(store.analyzer.parser, store.record.steps)
-    asked = reversed(trace.steps) if step is None else [trace.step(step)]
+    check_side(side)
+    planners = Planners(store.analyzer.parser, store.record.steps)
     with paused_collector():
-        found = next((each for each in asked if planner.has_addresses(each._record, side)), None)
-        if found is None:
-            raise TraceError(_explain(trace, planner, step, side))
-        plans = planner.plans(getattr(found, side))
+        for found in reversed(steps_of(store)) if step is None else [find_step(store, step)]:
+            if memory := planners.memory_of(record_of(found), side):
+                break
+        else:
+            raise TraceError(_explain(store, planners, step, side))
+        plans = planners.plans(memory, getattr(found, side))
     spaces = list(dict.fromkeys(plan.space for plan in plans))
     if function is not None:
         key = function_key(store.analyzer.parser.module(getattr(found, side)).functions, function)
@@ -147,13 +138,15 @@ def trace_memory(
             raise ValueError(f"{key} has no buffers; leave out `function` to list those that do")
     if capacities is None:
         return MemoryPlans(found, side, plans, store.record.attachments.get(CAPACITIES, {}))
-    return MemoryPlans(found, side, plans, _checked(capacities, spaces))
+    return MemoryPlans(found, side, plans, _checked(capacities, spaces, memory))
 
 
-def _checked(capacities: Mapping[str, int] | int, spaces: list[str]) -> dict[str, int]:
+def _checked(
+    capacities: Mapping[str, int] | int, spaces: list[str], memory: Memory
+) -> dict[str, int]:
     given = capacities if isinstance(capacities, Mapping) else dict.fromkeys(spaces, capacities)
     # One table of a chip's spaces serves all its programs, whichever of them each uses.
-    known = dict.fromkeys(spaces if spaces == ["arena"] else (*spaces, *_PYPTO_SPACES))
+    known = dict.fromkeys((*spaces, *memory.spaces))
     for space, size in given.items():
         if space not in known:
             raise ValueError(f"no memory space is named {space!r}; choose from {', '.join(known)}")
@@ -164,18 +157,18 @@ def _checked(capacities: Mapping[str, int] | int, spaces: list[str]) -> dict[str
     return {space: index(given[space]) for space in sorted(given)}
 
 
-def _explain(trace: "Trace", planner: Planner, step: StepLike | None, side: Side) -> str:
-    having = [each for each in trace.steps if planner.has_addresses(each._record)]
+def _explain(store: Store, planners: Planners, step: StepLike | None, side: Side) -> str:
+    having = [each for each in steps_of(store) if planners.memory_of(record_of(each))]
     if not having:
-        return (
-            f"No step of {trace.title} has memory addresses. They are in RLX's LIR, "
-            f"and in PyPTO's snapshots from {ALLOCATOR} on."
-        )
-    asked = having[0] if step is None else trace.step(step)
-    first = next((each for each in having if each._record.chain == asked._record.chain), having[0])
+        places = ", and in ".join(each.found_in for each in planners.known)
+        return f"No step of {store.record.title} has memory addresses. They are in {places}."
+    asked = having[0] if step is None else find_step(store, step)
+    first = next(
+        (each for each in having if record_of(each).chain == record_of(asked).chain), having[0]
+    )
     return (
-        f"There are no memory addresses {side} step {asked._label()}. "
-        f"The first pass that has them is {first._label()}: ask for memory({first.number})."
+        f"There are no memory addresses {side} step {record_of(asked).label}. "
+        f"The first pass that has them is {record_of(first).label}: ask for memory({first.number})."
     )
 
 

@@ -5,16 +5,18 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from ir_trace_widget.analysis.analyzer import Analyzer
-from ir_trace_widget.analysis.changes import CHANGE_NAMES, COSMETIC, listed_names
-from ir_trace_widget.analysis.pairing.narrowing import narrowed
+from ir_trace_widget.analysis.changes import CHANGE_NAMES, COSMETIC
+from ir_trace_widget.analysis.pairing.result import narrowed
 from ir_trace_widget.api.compare import AlignedStep, Comparison
-from ir_trace_widget.api.diff import Diff
+from ir_trace_widget.api.diff import Diff, diff_of
 from ir_trace_widget.api.lookup import function_key, indices_named, step_index
 from ir_trace_widget.api.search import Count
-from ir_trace_widget.api.step import Step
-from ir_trace_widget.api.trace import Trace
+from ir_trace_widget.api.step import Step, outcome_of, record_of
+from ir_trace_widget.api.trace import Trace, trace_of
+from ir_trace_widget.api.view import scene_of, store_of, table_of
 from ir_trace_widget.model.steps import StepRecord
-from ir_trace_widget.report.chunks import Json
+from ir_trace_widget.report.stored import Json
+from ir_trace_widget.store import Store
 
 _COPIED_FIELDS = (
     *("number", "name", "phase", "scope", "depth", "status", "error"),
@@ -28,7 +30,7 @@ def narrow(
     """The steps that were asked for and that hold the function, and that function's key."""
     if passes is None and function is None:
         return trace, None
-    record, analyzer = trace._store.record, trace._store.analyzer
+    record, analyzer = store_of(trace).record, store_of(trace).analyzer
     steps: Collection[StepRecord] = record.steps
     if passes is not None:
         chosen = {
@@ -54,7 +56,7 @@ def narrow(
             if function in keys
             and (step.scope in ("", function) or _changes(analyzer, step, function))
         ]
-    return Trace._of(replace(record, steps=tuple(steps)), analyzer), function
+    return trace_of(Store(replace(record, steps=tuple(steps)), analyzer)), function
 
 
 def _changes(analyzer: Analyzer, step: StepRecord, function: str) -> bool:
@@ -75,12 +77,12 @@ def terminal_report(
 def step_report(step: Step, diff: Diff, ignore: Collection[str], context: int) -> Iterator[str]:
     hunks = diff.unified(context=context, ignore=ignore).split("\n")[:-1]
     if step.status == "failed" or step.missing:
-        outcome = step._outcome()
+        outcome = outcome_of(step)
     elif hunks:
         outcome = "+{} -{}".format(*_line_counts(hunks))
     else:
         outcome = "only ignored changes" if diff.changes else "no change"
-    yield f"=== {f'{step.phase}: ' if step.phase else ''}{step._label()}: {outcome}"
+    yield f"=== {f'{step.phase}: ' if step.phase else ''}{record_of(step).label}: {outcome}"
     for text in (step.error, *step.warnings):
         yield from (f"! {line}" for line in text.splitlines())
     account = [diff.account] if hunks and diff.account else []
@@ -103,7 +105,7 @@ def json_report(trace: Trace, function: str | None, ignore: Collection[str]) -> 
 
 
 def _step_json(step: Step, function: str | None, ignore: Collection[str]) -> Json:
-    diff = step._trace.diff(step, function=function)
+    diff = diff_of(store_of(step), step, function=function)
     entry = {name: getattr(step, name) for name in _COPIED_FIELDS}
     if function:
         inserted, deleted = _line_counts(diff.unified(context=0).split("\n"))
@@ -119,9 +121,9 @@ def _line_counts(hunks: list[str]) -> tuple[int, int]:
 
 def comparison_report(comparison: Comparison) -> Iterator[str]:
     """The verdict and the steps that differ, then the first difference in full."""
-    yield from comparison._table().text().split("\n")
+    yield from table_of(comparison).text().split("\n")
     if found := comparison.first_divergence:
-        hunks = found.diff.unified(ignore=listed_names(comparison._ignored)).split("\n")[:-1]
+        hunks = found.diff.unified(ignore=scene_of(comparison).state["ignore"]).split("\n")[:-1]
         yield from ("", "--- A", "+++ B", *hunks) if hunks else ()
 
 

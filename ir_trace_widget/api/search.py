@@ -2,15 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ir_trace_widget.analysis.search import tally
-from ir_trace_widget.api.step import Step
+from ir_trace_widget.api.step import Step, record_of, steps_of
 from ir_trace_widget.api.view import Scene, View
 from ir_trace_widget.report.table import Table
-
-if TYPE_CHECKING:
-    from ir_trace_widget.api.trace import Trace
+from ir_trace_widget.store import Store
 
 
 @dataclass(frozen=True)
@@ -25,7 +22,7 @@ class Count:
 class Search(View):
     """How often a text or pattern occurs after each pass. Get one from `Trace.find`."""
 
-    def __init__(self, trace: "Trace", query: str | re.Pattern[str], *, regex: bool) -> None:
+    def __init__(self, store: Store, query: str | re.Pattern[str], *, regex: bool) -> None:
         if not isinstance(query, (str, re.Pattern)):
             raise TypeError(f"expected text or a compiled pattern, got {type(query).__name__}")
         try:
@@ -34,13 +31,14 @@ class Search(View):
             raise ValueError(f"invalid regular expression {query!r}: {error}") from error
         if not pattern.pattern:
             raise ValueError("there is nothing to find in an empty text")
-        self._trace = trace
+        self._store = store
         is_text = isinstance(query, str) and not regex
         flags = "i" if pattern.flags & re.IGNORECASE else ""
         self._query = str(query) if is_text else f"/{pattern.pattern}/{flags}"
-        store = trace._store
         tallies = tally(store.analyzer.parser, store.record.steps, pattern)
-        self.counts = [Count(step, *each) for step, each in zip(trace.steps, tallies, strict=False)]
+        self.counts = [
+            Count(step, *each) for step, each in zip(steps_of(store), tallies, strict=False)
+        ]
         """One for each step."""
 
     @property
@@ -50,20 +48,21 @@ class Search(View):
 
     def _scene(self) -> Scene:
         first = {"step": self.changes[0].step.number} if self.changes else {}
-        return Scene(self._trace, {"query": self._query, **first})
+        return Scene(self._store, {"query": self._query, **first})
 
     def _table(self) -> Table:
-        return self._table_of(self.changes)
-
-    def _table_of(self, counts: list[Count]) -> Table:
-        rows = [
-            (each.step.number, each.step._title(), each.count, f"{each.change:+}")
-            for each in counts
-        ]
-        first, last = (self.counts[at] if self.counts else None for at in (0, -1))
-        start, end = first.count - first.change if first else 0, last.count if last else 0
-        caption = f"{self._query}: {start} at the start, {end} at the end"
-        return Table(caption, ("step", "pass", "count", "change"), rows)
+        return count_table(self, self.changes)
 
     def __repr__(self) -> str:
         return f"<Search for {self._table().caption}>"
+
+
+def count_table(search: Search, counts: list[Count]) -> Table:
+    rows = [
+        (each.step.number, record_of(each.step).title, each.count, f"{each.change:+}")
+        for each in counts
+    ]
+    first, last = (search.counts[at] if search.counts else None for at in (0, -1))
+    start, end = first.count - first.change if first else 0, last.count if last else 0
+    caption = f"{search._query}: {start} at the start, {end} at the end"
+    return Table(caption, ("step", "pass", "count", "change"), rows)

@@ -1,25 +1,22 @@
 """One run of one pass."""
 
-from typing import TYPE_CHECKING
-
+from ir_trace_widget.api.lookup import step_index
 from ir_trace_widget.api.view import Scene, View
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.steps import Side, Status, StepRecord
 from ir_trace_widget.report.table import Table
-
-if TYPE_CHECKING:
-    from ir_trace_widget.api.trace import Trace
+from ir_trace_widget.store import Store
 
 
 class Step(View):
     """A pass with its input and output. Get one from `Trace.step` or `Trace.steps`."""
 
-    def __init__(self, trace: "Trace", index: int) -> None:
-        self._trace, self._index = trace, index
+    def __init__(self, store: Store, index: int) -> None:
+        self._store, self._index = store, index
 
     @property
     def _record(self) -> StepRecord:
-        return self._trace._store.steps[self._index]
+        return self._store.steps[self._index]
 
     @property
     def name(self) -> str:
@@ -86,43 +83,58 @@ class Step(View):
     @property
     def inserted(self) -> int:
         """Lines added, as any diff tool would count them."""
-        return self._trace._store.analyzer.line_counts(self._record).inserted
+        return self._store.analyzer.line_counts(self._record).inserted
 
     @property
     def deleted(self) -> int:
-        return self._trace._store.analyzer.line_counts(self._record).deleted
-
-    def _title(self) -> str:
-        return f"{self.name} on {self.scope}" if self.scope else self.name
-
-    def _label(self) -> str:
-        return f"{self.number} {self._title()}"
-
-    def _outcome(self) -> str:
-        if self.status == "failed":
-            return "failed"
-        if self.missing:
-            return f"no {self.missing} dumped"
-        return f"+{self.inserted} -{self.deleted}" if self.changed else "no change"
+        return self._store.analyzer.line_counts(self._record).deleted
 
     def _scene(self) -> Scene:
-        return Scene(self._trace, {"step": self.number})
+        return Scene(self._store, {"step": self.number})
 
     def _table(self) -> Table:
-        return Table(f"{self._label()}: {self._outcome()}", (), ())
+        return Table(f"{self._record.label}: {outcome_of(self)}", (), ())
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Step) and (self._trace, self._index) == (
-            other._trace,
+        return isinstance(other, Step) and (self._store, self._index) == (
+            other._store,
             other._index,
         )
 
     def __hash__(self) -> int:
-        return hash((self._trace, self._index))
+        return hash((self._store, self._index))
 
     def __repr__(self) -> str:
-        return f"<Step {self._label()}: {self._outcome()}>"
+        return f"<Step {self._record.label}: {outcome_of(self)}>"
 
 
 StepLike = Step | str | int
 """A step, its name or its number."""
+
+
+def find_step(store: Store, step: StepLike, function: str | None = None) -> Step:
+    if not isinstance(step, Step):
+        return Step(store, step_index(store.steps, step, function))
+    if step._store is not store:
+        raise ValueError(f"step {step._record.label} belongs to another trace")
+    return step
+
+
+def steps_of(store: Store) -> list[Step]:
+    return [Step(store, index) for index in range(len(store.steps))]
+
+
+def record_of(step: Step) -> StepRecord:
+    return step._record
+
+
+def index_of(step: Step) -> int:
+    return step._index
+
+
+def outcome_of(step: Step) -> str:
+    if step.status == "failed":
+        return "failed"
+    if step.missing:
+        return f"no {step.missing} dumped"
+    return f"+{step.inserted} -{step.deleted}" if step.changed else "no change"

@@ -2,24 +2,21 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
-from ir_trace_widget.analysis.memory.planner import Planner
-from ir_trace_widget.analysis.summary.counts import counted_units, delta, histogram, output_count
-from ir_trace_widget.analysis.summary.rlx import RlxFacts, rlx_facts
+from ir_trace_widget.analysis.counts import counted_units, delta, facts_of, histogram, output_count
+from ir_trace_widget.analysis.memory import Planners
 from ir_trace_widget.api.lookup import function_key
-from ir_trace_widget.api.memory import MemoryPlan
-from ir_trace_widget.api.step import Step, StepLike
-from ir_trace_widget.api.view import Scene, View
+from ir_trace_widget.api.memory import MemoryPlan, memory_of
+from ir_trace_widget.api.step import Step, StepLike, find_step, index_of, record_of, steps_of
+from ir_trace_widget.api.view import Scene, View, store_of
+from ir_trace_widget.model.compiler import Facts
 from ir_trace_widget.model.statements import Unit
-from ir_trace_widget.report.chunks import Json
-from ir_trace_widget.report.rlx_sections import rlx_sections
+from ir_trace_widget.report.stored import Json
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.report.terminal import printable
+from ir_trace_widget.store import Store
 from ir_trace_widget.support.wording import counted
-
-if TYPE_CHECKING:
-    from ir_trace_widget.api.trace import Trace
 
 
 class Summary(View):
@@ -27,13 +24,13 @@ class Summary(View):
 
     def __init__(self, first: Step, last: Step, function: str | None) -> None:
         self._first, self._last = first, last
-        self._trace = first._trace
-        self._parser = parser = self._trace._store.analyzer.parser
+        self._store = store_of(first)
+        self._parser = parser = self._store.analyzer.parser
         if last == first:
-            modules = list(map(parser.module, first._record.compared))
+            modules = list(map(parser.module, record_of(first).compared))
         else:
             # Steps that hold one function each add up to a program only in a range's diff.
-            pairing = self._trace.diff(first, last)._whole
+            pairing = self._store.pairing(index_of(first), index_of(last))
             modules = [pairing.before, pairing.after]
         keys = modules[0].functions | modules[1].functions
         self._function = "" if function is None else function_key(keys, function)
@@ -44,33 +41,31 @@ class Summary(View):
         self.delta = delta(self._before, self.histogram)
         """By how much the step, or the range of steps, changed each of those counts."""
         self.node_count = sum(self.histogram.values())
-        self.output_count = sum(
-            output_count(parser.statements(unit), unit.language) for unit in self._units
-        )
+        self.output_count = sum(output_count(parser, unit) for unit in self._units)
 
     @cached_property
     def plans(self) -> list[MemoryPlan]:
         """The memory plans, or none if there are no addresses yet."""
-        if not Planner(self._parser, self._trace._store.steps).has_addresses(self._last._record):
+        if not Planners(self._parser, self._store.steps).memory_of(record_of(self._last)):
             return []
-        plans = self._trace.memory(self._last)
+        plans = memory_of(self._store, self._last, None, "after", None)
         return [plan for plan in plans if self._function in ("", plan.function)]
 
     @property
-    def rlx(self) -> RlxFacts | None:
-        """The fingerprint, schedule, manifest, provenance and fusions of the first RLX graph."""
-        return next(iter(self._rlx.values()), None)
+    def rlx(self) -> Any:
+        """What the compiler tells of the first function, such as its fusions, or None."""
+        return next((each.value for each in self._facts.values()), None)
 
     @cached_property
-    def _rlx(self) -> dict[Unit, RlxFacts]:
-        steps = self._trace._store.steps[: self._last._index + 1]
+    def _facts(self) -> dict[Unit, Facts]:
+        steps = self._store.steps[: index_of(self._last) + 1]
         snapshots = [side for step in steps for side in step.compared]
-        facts = rlx_facts(self._parser, snapshots)
+        facts = facts_of(self._parser, snapshots)
         return {unit: each for unit, each in facts.items() if self._function in ("", unit.name)}
 
     def _scene(self) -> Scene:
         state: Json = {"step": self._first.number, "view": "summary", "function": self._function}
-        return Scene(self._trace, state | ({"to": self._last.number} if self._is_range else {}))
+        return Scene(self._store, state | ({"to": self._last.number} if self._is_range else {}))
 
     @property
     def _is_range(self) -> bool:
@@ -78,7 +73,8 @@ class Summary(View):
 
     def _headline(self) -> str:
         side = "before" if self._last.missing == "after" else "after"
-        where = f"{self._function or self._trace.title} {side} step {self._last._label()}"
+        subject = self._function or self._store.record.title
+        where = f"{subject} {side} step {record_of(self._last).label}"
         return (
             f"{where}: {counted(self.node_count, 'node')}, {counted(self.output_count, 'output')}"
         )
@@ -92,18 +88,18 @@ class Summary(View):
         caption = self._headline()
         if self.delta:
             earlier = counted(sum(self._before.values()), "node")
-            start = f"step {self._first._label()}" if self._is_range else "it"
+            start = f"step {record_of(self._first).label}" if self._is_range else "it"
             caption += f" ({earlier} before {start})"
         return Table(caption, ("operation", "count", "change"), rows)
 
     def _paragraphs(self) -> Iterator[str]:
         yield self._table().text()
-        for unit, facts in self._rlx.items():
+        for unit, facts in self._facts.items():
             if facts.fingerprint:
                 yield printable(f"Fingerprint of {unit.name}: {facts.fingerprint}")
             if peaks := facts.fusion_peaks:
                 yield f"Fusion took the peak of live bytes from {peaks[0]:,} to {peaks[1]:,}."
-            yield from (section.table.text() for section in rlx_sections(facts, unit))
+            yield from (Table(*section[:3]).text() for section in facts.sections)
         yield from map(str, self.plans)
 
     def __str__(self) -> str:
@@ -113,17 +109,12 @@ class Summary(View):
         return f"<Summary of {self._headline()}>"
 
 
-def trace_summary(
-    trace: "Trace",
-    step: StepLike | None = None,
-    to: StepLike | None = None,
-    *,
-    function: str | None = None,
+def summary_of(
+    store: Store, step: StepLike | None, to: StepLike | None, function: str | None
 ) -> Summary:
-    """Counts after a step, or else the last, and their change over it or from it through `to`."""
-    if not trace.steps:
+    if not store.steps:
         raise ValueError("there is nothing to summarise: the trace is empty")
     if step is None:
-        step = trace.steps[-1 if to is None else 0]
-    first = trace._step_on(step, function)
-    return Summary(first, first if to is None else trace._step_on(to, function), function)
+        step = steps_of(store)[-1 if to is None else 0]
+    first = find_step(store, step, function)
+    return Summary(first, first if to is None else find_step(store, to, function), function)

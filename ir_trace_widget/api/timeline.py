@@ -4,16 +4,17 @@ import operator
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ir_trace_widget.api.timeline_results import CyclesSummary, TimelineTrack
 from ir_trace_widget.api.view import Scene, View
+from ir_trace_widget.model.compiler import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
-from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.readers.loading import open_entry
 from ir_trace_widget.report.page import is_page, read_page
 from ir_trace_widget.report.table import Table
+from ir_trace_widget.store import Store
 from ir_trace_widget.support.collector import paused_collector
 from ir_trace_widget.support.files import PathLike, write_atomically
 from ir_trace_widget.support.wording import counted
@@ -21,9 +22,6 @@ from ir_trace_widget.timeline import attachment
 from ir_trace_widget.timeline.detection import head_of
 from ir_trace_widget.timeline.records import DesignRecord
 from ir_trace_widget.timeline.summary import tile_summaries
-
-if TYPE_CHECKING:
-    from ir_trace_widget.api.trace import Trace
 
 
 class Timeline(View):
@@ -61,13 +59,7 @@ class Timeline(View):
 
     def save_perfetto(self, path: PathLike) -> Path:
         """Write JSON for Perfetto or Chrome, which will show cycles as microseconds."""
-        return write_atomically(path, self._perfetto_text())
-
-    def _perfetto_text(self) -> str:
-        from ir_trace_widget.timeline.perfetto.writing import perfetto_text
-
-        with paused_collector():
-            return perfetto_text(self._designs)
+        return write_atomically(path, perfetto_json(self))
 
     @cached_property
     def _stored(self) -> list[Any]:
@@ -75,13 +67,11 @@ class Timeline(View):
             return [attachment.encode(design) for design in self._designs]
 
     @cached_property
-    def _trace(self) -> "Trace":
-        from ir_trace_widget.api.trace import Trace
-
-        return Trace._of(TraceRecord(self.title, (), attachments={attachment.KIND: self._stored}))
+    def _store(self) -> Store:
+        return Store(TraceRecord(self.title, (), attachments={attachment.KIND: self._stored}))
 
     def _scene(self) -> Scene:
-        return Scene(self._trace, {"view": "timeline"})
+        return Scene(self._store, {"view": "timeline"})
 
     def _table(self) -> Table:
         rows = [track._row() for track in self.tracks if len(track)]
@@ -134,13 +124,18 @@ def saved_timeline(record: TraceRecord, label: str) -> Timeline:
     return Timeline(record.title, designs)
 
 
-def attach_timeline(trace: "Trace", timeline: Timeline) -> None:
-    """Show a timeline in a tab of this trace, beside any that it already has."""
+def attach_timeline(store: Store, timeline: Timeline) -> None:
     if not isinstance(timeline, Timeline):
         raise TypeError(f"expected a Timeline from load_timeline, got {type(timeline).__name__}")
-    store = trace._store
     with store.lock:
         present = store.record.attachments.get(attachment.KIND, [])
         # Running a cell again must not add the same one twice.
         added = [each for each in timeline._stored if each not in present]
         store.attach(attachment.KIND, [*present, *added])
+
+
+def perfetto_json(timeline: Timeline) -> str:
+    from ir_trace_widget.timeline.perfetto.writing import perfetto_text
+
+    with paused_collector():
+        return perfetto_text(timeline._designs)

@@ -1,50 +1,43 @@
 """A pipeline's steps, and the questions that can be asked of them."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
-from ir_trace_widget.analysis.analyzer import Analyzer
-from ir_trace_widget.analysis.ranges import range_pairing
-from ir_trace_widget.api.checks import trace_bisect, trace_check
-from ir_trace_widget.api.diff import Diff
-from ir_trace_widget.api.graph import trace_graph
+from ir_trace_widget.api.checks import ATTACHMENT, Bisection, Checks, examine
+from ir_trace_widget.api.diff import Diff, diff_of
+from ir_trace_widget.api.graph import Flow, Graph, graph_of
 from ir_trace_widget.api.history import History
-from ir_trace_widget.api.lookup import function_key, step_index
-from ir_trace_widget.api.memory import trace_memory
-from ir_trace_widget.api.recording import Recording
+from ir_trace_widget.api.memory import MemoryPlans, memory_of
 from ir_trace_widget.api.search import Search
-from ir_trace_widget.api.step import Step, StepLike
-from ir_trace_widget.api.store import Store
-from ir_trace_widget.api.summary import trace_summary
-from ir_trace_widget.api.timeline import attach_timeline
+from ir_trace_widget.api.step import Step, StepLike, find_step, outcome_of, record_of, steps_of
+from ir_trace_widget.api.summary import Summary, summary_of
+from ir_trace_widget.api.timeline import Timeline, attach_timeline
 from ir_trace_widget.api.view import Scene, View, chosen_ignore
+from ir_trace_widget.graph.presentation import SvgGraphPresentation
 from ir_trace_widget.model.steps import Side, TraceRecord
 from ir_trace_widget.readers.snapshots import from_named_texts
-from ir_trace_widget.report.chunks import Json
 from ir_trace_widget.report.table import Table
+from ir_trace_widget.store import Store
+from ir_trace_widget.support.wording import counted
+
+if TYPE_CHECKING:
+    from ir_trace_widget.testing.checking.arguments import Inputs
+    from ir_trace_widget.testing.runners import Runner
+    from ir_trace_widget.testing.tolerance import Tolerance
+
+_traces: "WeakValueDictionary[Store, Trace]" = WeakValueDictionary()
 
 
 class Trace(View):
     """The passes of one compilation. `Trace()` is an empty one, for `record` to fill."""
 
     def __init__(self, title: str = "Trace") -> None:
-        self._store = Store(TraceRecord(title, ()))
-        self._state: Json = {}
-        """The view that it opens in, if it was read from a saved page."""
-        self._recording = Recording()
+        self._hold(Store(TraceRecord(title, ())))
 
-    @classmethod
-    def _of(cls, record: TraceRecord, analyzer: Analyzer | None = None) -> "Trace":
-        trace = cls()
-        trace._store = Store(record, analyzer)
-        return trace
-
-    def _with_attachment(self, kind: str, data: object) -> "Trace":
-        """A copy for display, so that a result can show its own data and leave this trace alone."""
-        record = self._store.record
-        attachments = {**record.attachments, kind: data}
-        return self._of(replace(record, attachments=attachments), self._store.analyzer)
+    def _hold(self, store: Store) -> None:
+        self._store, _traces[store] = store, self
 
     @classmethod
     def from_snapshots(
@@ -55,7 +48,9 @@ class Trace(View):
         title: str = "Snapshots",
     ) -> "Trace":
         """From `(name, text)` pairs: first the input, then the program after each pass."""
-        return cls._of(from_named_texts(snapshots, language=language, title=title))
+        trace = cls()
+        trace._hold(Store(from_named_texts(snapshots, language=language, title=title)))
+        return trace
 
     @property
     def title(self) -> str:
@@ -72,45 +67,21 @@ class Trace(View):
 
     @property
     def steps(self) -> list[Step]:
-        return [Step(self, index) for index in range(len(self._store.steps))]
+        return steps_of(self._store)
 
     def step(self, step: StepLike) -> Step:
         """The step with this number or name."""
-        return self._step_on(step, None)
-
-    def _step_on(self, step: StepLike, function: str | None) -> Step:
-        if isinstance(step, Step):
-            if step._trace is not self:
-                raise ValueError(f"step {step._label()} belongs to another trace")
-            return step
-        return Step(self, step_index(self._store.steps, step, function))
+        return find_step(self._store, step)
 
     def diff(
         self, step: StepLike, to: StepLike | None = None, *, function: str | None = None
     ) -> Diff:
         """What a pass did, or what all the passes from `step` through `to` did together."""
-        first = self._step_on(step, function)
-        last = first if to is None else self._step_on(to, function)
-        store = self._store
-        state: Json = {"step": first.number}
-        label = f"step {first._label()}"
-        if last == first:
-            pairing = store.analyzer.step_pairing(first._record)
-        else:
-            _check_range(first, last)
-            steps, flow = store.record.steps, store.flow()
-            pairing = range_pairing(store.analyzer, steps, flow, first._index, last._index)
-            state["to"], label = last.number, f"steps {first._label()} to {last._label()}"
-        if function is not None:
-            state["function"] = function_key(
-                pairing.before.functions | pairing.after.functions, function
-            )
-            label += f" in {state['function']}"
-        return Diff(self, pairing, state, label)
+        return diff_of(self._store, step, to, function)
 
     def find(self, query: str | re.Pattern[str], *, regex: bool = False) -> Search:
         """Count a text or a pattern after each pass."""
-        return Search(self, query, regex=regex)
+        return Search(self._store, query, regex=regex)
 
     def history(
         self,
@@ -127,21 +98,102 @@ class Trace(View):
         self, name: str, ir: object, *, language: str | None = None, seconds: float | None = None
     ) -> Step:
         """Add `str(ir)` as the program after a pass. In an empty trace it is the input."""
-        return Step(self, self._recording.add(self._store, name, str(ir), language, seconds))
+        return Step(self._store, self._store.put_text(name, str(ir), language, seconds))
 
-    graph = trace_graph
-    memory = trace_memory
-    summary = trace_summary
-    check = trace_check
-    bisect = trace_bisect
-    attach = attach_timeline
+    def graph(
+        self,
+        step: StepLike,
+        function: str | None = None,
+        *,
+        side: Side = "after",
+        flow: Flow = "data",
+        presentation: SvgGraphPresentation | None = None,
+        rank_direction: str = "TB",
+    ) -> Graph:
+        """A function's graph: by default the pass's own function, else `main`, else the longest."""
+        chosen = find_step(self._store, step, function)
+        return graph_of(chosen, function, side, flow, presentation, rank_direction)
+
+    def memory(
+        self,
+        step: StepLike | None = None,
+        function: str | None = None,
+        *,
+        side: Side = "after",
+        capacities: Mapping[str, int] | int | None = None,
+    ) -> MemoryPlans:
+        """The memory plans after a step, or else after the last that has addresses.
+
+        `capacities` gives the bytes of each space, as in `{"Vec": 188_416}`, or one for all.
+        """
+        return memory_of(self._store, step, function, side, capacities)
+
+    def summary(
+        self,
+        step: StepLike | None = None,
+        to: StepLike | None = None,
+        *,
+        function: str | None = None,
+    ) -> Summary:
+        """Counts after a step, or the last, and their change over it or from it through `to`."""
+        return summary_of(self._store, step, to, function)
+
+    def check(
+        self,
+        runner: "Runner | Callable[..., Any]",
+        inputs: "Inputs | None" = None,
+        *,
+        reference: StepLike | Callable[..., Any] | None = None,
+        tolerance: "Tolerance | None" = None,
+        iters: int = 20,
+        timeout: float = 10.0,
+        isolate: bool = True,
+    ) -> Checks:
+        """Run, judge and time the program after each pass. The trace keeps the results.
+
+        `runner` comes from `ir_trace_widget.testing`, or is a `function(text, *inputs)`.
+        `inputs` are values by name, buffers to draw, an operator or vectors; by default they are
+        drawn for the function's signature. `reference` is a step or a function of the inputs; by
+        default it is the vectors' outputs, or else the first snapshot that runs.
+        Each snapshot runs in a process of its own unless `isolate` is off, with `timeout`
+        seconds for each call.
+        """
+        options = {"tolerance": tolerance, "iters": iters, "timeout": timeout, "isolate": isolate}
+        data = examine(self._store, runner, inputs, reference, **options, is_bisection=False)
+        self._store.attach(ATTACHMENT, data)
+        return Checks(self)
+
+    def bisect(
+        self,
+        runner: "Runner | Callable[..., Any]",
+        inputs: "Inputs | None" = None,
+        *,
+        reference: StepLike | Callable[..., Any] | None = None,
+        tolerance: "Tolerance | None" = None,
+        timeout: float = 10.0,
+        isolate: bool = True,
+    ) -> Bisection:
+        """Find the first bad pass in about log n runs. The arguments are those of `check`.
+
+        `runner` may be a predicate of the text: True for good, False for bad, None to skip.
+        """
+        options = {"tolerance": tolerance, "iters": 0, "timeout": timeout, "isolate": isolate}
+        data = examine(self._store, runner, inputs, reference, **options, is_bisection=True)
+        # A full check says more than a bisection does, so it stays.
+        if self._store.record.attachments.get(ATTACHMENT, data)["bisection"]:
+            self._store.attach(ATTACHMENT, data)
+        return Bisection(self._store, data)
+
+    def attach(self, timeline: Timeline) -> None:
+        """Show a timeline in a tab of this trace, beside any that it already has."""
+        attach_timeline(self._store, timeline)
 
     def _scene(self) -> Scene:
-        return Scene(self, self._state)
+        return Scene(self._store, self._store.state)
 
     def _table(self) -> Table:
         rows = [
-            (step.number, "  " * step.depth + step._title(), step._outcome())
+            (step.number, "  " * step.depth + record_of(step).title, outcome_of(step))
             for step in self.steps
             if step.changed or step.status == "failed"
         ]
@@ -151,17 +203,17 @@ class Trace(View):
     def _headline(self) -> str:
         steps = self.steps
         failed = sum(step.status == "failed" for step in steps)
-        counts = (
-            f"{len(steps)} step{'s' * (len(steps) != 1)}, {sum(s.changed for s in steps)} changed"
-        )
+        counts = f"{counted(len(steps), 'step')}, {sum(s.changed for s in steps):,} changed"
         return f"{self.title}: {counts}" + (f", {failed} failed" if failed else "")
 
     def __repr__(self) -> str:
         return f"<Trace {self._headline()}>"
 
 
-def _check_range(first: Step, last: Step) -> None:
-    if last._index < first._index:
-        raise ValueError(f"step {last._label()} comes before step {first._label()}")
-    if first._record.chain != last._record.chain:
-        raise ValueError(f"steps {first._label()} and {last._label()} work on different programs")
+def trace_of(store: Store) -> Trace:
+    """The one that users hold, if they do."""
+    trace = _traces.get(store)
+    if trace is None:
+        trace = Trace.__new__(Trace)
+        trace._hold(store)
+    return trace

@@ -1,28 +1,25 @@
 """What every result shares: it displays in a cell, and a view also saves as a page."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ir_trace_widget.analysis.changes import COSMETIC, ignored_changes, listed_names
-from ir_trace_widget.api.store import Store
-from ir_trace_widget.languages.registry import LANGUAGES
 from ir_trace_widget.model.steps import TraceRecord
-from ir_trace_widget.report.chunks import Json
+from ir_trace_widget.registry import language_named
 from ir_trace_widget.report.page import render_page
+from ir_trace_widget.report.stored import Json
 from ir_trace_widget.report.table import Table
+from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike, write_atomically
-
-if TYPE_CHECKING:
-    from ir_trace_widget.api.trace import Trace
 
 
 class Scene(NamedTuple):
-    """A trace, and the viewer's state under the names of `TraceWidget`'s traits."""
+    """A trace's store, and the viewer's state under the names of `TraceWidget`'s traits."""
 
-    trace: "Trace"
+    store: Store
     state: Json
 
 
@@ -31,6 +28,9 @@ class Tabular(ABC):
 
     @abstractmethod
     def _table(self) -> Table: ...
+
+    def _headline(self) -> str:
+        return self._table().caption
 
     def __str__(self) -> str:
         return self._table().text()
@@ -47,18 +47,41 @@ class View(Tabular):
 
     def save(self, path: PathLike, *, graphs: bool = True) -> Path:
         """Write one offline HTML page. Without `graphs` it leaves out the layout engine."""
-        trace, state = self._scene()
-        return write_atomically(path, page_text(trace._store, state, graphs=graphs))
+        store, state = self._scene()
+        return write_atomically(path, page_text(store, state, graphs=graphs))
 
     def _repr_mimebundle_(self, **_options: Any) -> Json | None:
-        from ir_trace_widget.notebook.display import view_bundle
-
-        return view_bundle(self)
+        return DISPLAY.bundle(self)
 
     def _ipython_display_(self) -> None:
-        from ir_trace_widget.notebook.display import show
+        DISPLAY.show(self)
 
-        show(self)
+
+class Display:
+    """How a view shows itself. The `notebook` package puts the viewer in place of these."""
+
+    bundle: Callable[[View], Json | None] = staticmethod(lambda view: view._table().mime_bundle())
+    show: Callable[[View], None] = staticmethod(print)
+
+
+DISPLAY = Display()
+
+
+# A result's public names are promises, so the rest of the package reads it through these.
+def scene_of(view: View) -> Scene:
+    return view._scene()
+
+
+def store_of(view: View) -> Store:
+    return view._scene().store
+
+
+def table_of(result: Tabular) -> Table:
+    return result._table()
+
+
+def headline_of(result: Tabular) -> str:
+    return result._headline()
 
 
 def page_text(store: Store, state: Json, *, graphs: bool = True) -> str:
@@ -82,7 +105,7 @@ def _first_step(store: Store, ignore: Iterable[str]) -> int | None:
 def default_ignore(record: TraceRecord) -> list[str]:
     """Where the printer renumbers values, cosmetic changes would drown the real ones."""
     first = next((step.compared[1] for step in record.steps), None)
-    return listed_names(COSMETIC if first and LANGUAGES[first.language].numbered else 0)
+    return listed_names(COSMETIC if first and language_named(first.language).numbered else 0)
 
 
 def chosen_ignore(record: TraceRecord, ignore: Iterable[str] | None) -> int:

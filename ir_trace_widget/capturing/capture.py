@@ -6,12 +6,14 @@ from functools import partial
 from types import TracebackType
 
 from ir_trace_widget.api.trace import Trace
+from ir_trace_widget.api.view import store_of
 from ir_trace_widget.capturing import hooks
 from ir_trace_widget.capturing.recorder import Recorder
+from ir_trace_widget.registry import compilers, imported_compilers
 
 
 def capture(title: str = "Capture") -> AbstractContextManager[Trace, None]:
-    """Record every pass that TVM, TileLang, xDSL, PyPTO or FHElium runs in a `with` block.
+    """Record every pass that a compiler with a hook runs in a `with` block.
 
     The block gets the trace, which grows as passes run. Threads that it gives work to count too.
     """
@@ -28,7 +30,7 @@ class Capture(AbstractContextManager[Trace, None]):
     def __enter__(self) -> Trace:
         if self._recorder:
             raise ValueError("this capture is already open; call capture() for another")
-        store = self._trace._store
+        store = store_of(self._trace)
         recorder = self._recorder = Recorder(store, self._on_step)
         recorder.guarded(partial(store.set_growing, True))
         hooks.attach(recorder)
@@ -40,7 +42,7 @@ class Capture(AbstractContextManager[Trace, None]):
         recorder, self._recorder = self._recorder, None
         if not recorder:
             return
-        store = self._trace._store
+        store = store_of(self._trace)
 
         def explain() -> None:
             if not store.steps:
@@ -55,7 +57,8 @@ class Capture(AbstractContextManager[Trace, None]):
 
 
 def _why_nothing(recorder: Recorder, error: BaseException | None) -> str:
-    compilers = hooks.imported_compilers()
+    imported = imported_compilers()
+    usual = [hook.if_silent for each in imported for hook in each.hooks if hook.if_silent]
     if recorder.missed_other_threads:
         reason = (
             "Passes ran only on threads that this block neither started nor gave work to; "
@@ -63,17 +66,14 @@ def _why_nothing(recorder: Recorder, error: BaseException | None) -> str:
         )
     elif error and not isinstance(error, SystemExit):
         reason = f"{type(error).__name__} was raised before the first one."
-    elif "TileLang" in compilers:
+    elif usual:
+        reason = " ".join(dict.fromkeys(usual))
+    elif imported:
         reason = (
-            "TileLang runs none on a cache hit: call tilelang.disable_cache() first. A @jit "
-            "function compiles when it is first called, and keeps that kernel."
-        )
-    elif compilers:
-        reason = (
-            f"{' and '.join(compilers)} ran none: the result may have come from a cache, or the "
-            "compile may have run in another process."
+            f"{' and '.join(each.name for each in imported)} ran none: the result may have come "
+            "from a cache, or the compile may have run in another process."
         )
     else:
-        known = ", ".join(dict.fromkeys(each.compiler for each in hooks.ADAPTERS.values()))
+        known = ", ".join(each.name for each in compilers() if each.hooks)
         reason = f"None of {known} is imported. For another compiler, use trace.record(name, ir)."
     return f"No pass was captured. {reason}"

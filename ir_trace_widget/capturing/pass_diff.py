@@ -1,24 +1,21 @@
 """`pass_diff`: apply chosen passes in order, and report what each did."""
 
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypedDict
 
 from ir_trace_widget.api.trace import Trace
-from ir_trace_widget.api.view import Scene, View
-from ir_trace_widget.capturing.lane import error_message
-from ir_trace_widget.capturing.named_passes import (
-    NamedPass,
-    named_passes,
-    starting_program,
-    text_of,
-)
+from ir_trace_widget.api.view import Scene, View, headline_of, store_of, table_of
+from ir_trace_widget.capturing.recorder import error_message
 from ir_trace_widget.capturing.reports import MODES, prepared_path, print_step
-from ir_trace_widget.languages.registry import detect_language
+from ir_trace_widget.model.compiler import NamedPass, Objects
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool
 from ir_trace_widget.model.steps import StepRecord
+from ir_trace_widget.registry import detect_language, live_objects
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.support.files import PathLike
 
@@ -41,7 +38,7 @@ class PassDiff(View, list[PassDiffItem]):
         self._context = context
 
     def _add(self, record: StepRecord, before: str, after: str) -> None:
-        self.trace._store.put(len(self), record)
+        store_of(self.trace).put(len(self), record)
         step = self.trace.step(record.number)
         hunks = self.trace.diff(step).unified(context=self._context).split("\n")[:-1]
         self.append(
@@ -57,13 +54,13 @@ class PassDiff(View, list[PassDiffItem]):
         )
 
     def _scene(self) -> Scene:
-        return Scene(self.trace, {"context": self._context})
+        return Scene(store_of(self.trace), {"context": self._context})
 
     def _table(self) -> Table:
-        return self.trace._table()
+        return table_of(self.trace)
 
     def __repr__(self) -> str:
-        return f"<{self.trace._headline()}>"
+        return f"<{headline_of(self.trace)}>"
 
 
 def pass_diff(
@@ -75,7 +72,7 @@ def pass_diff(
 ) -> PassDiff:
     """Apply one pass, a list of passes or a list of `(name, pass)` pairs.
 
-    A pass is TVM's, xDSL's, or a callable that returns the new program or changes it in place.
+    A pass is a known compiler's, or a callable that returns the new program or changes it in place.
     `mode` is `terminal`, `html`, `both`, or None for the result alone. If a pass raises, the
     report is made as far as that pass, and the exception propagates.
     """
@@ -86,11 +83,11 @@ def pass_diff(
         raise TypeError(f"context must be an integer, got {context!r}")
     if context < 0:
         raise ValueError(f"context must be non-negative, got {context}")
-    listed = named_passes(passes)
+    listed = _named_passes(passes)
     page = prepared_path(html_path) if chosen in ("html", "both") else None
     result = PassDiff(context)
     try:
-        _apply(starting_program(func_or_mod), listed, result, chosen in ("terminal", "both"))
+        _apply(_working_copy(func_or_mod), listed, result, chosen in ("terminal", "both"))
     except BaseException:
         # The pass's own exception matters more than a page that cannot be written.
         with suppress(TraceError):
@@ -104,7 +101,7 @@ def pass_diff(
 
 def _apply(program: Any, passes: list[NamedPass], result: PassDiff, is_printed: bool) -> None:
     pool = SnapshotPool()
-    text = text_of(program)
+    text = _text_of(program)
     state = pool.from_text(text, detect_language(text))
     for number, (name, run) in enumerate(passes, 1):
         before = text
@@ -114,7 +111,7 @@ def _apply(program: Any, passes: list[NamedPass], result: PassDiff, is_printed: 
             output = run(program)
             seconds = time.perf_counter() - started
             program = program if output is None or isinstance(output, bool) else output
-            text = text_of(program)
+            text = _text_of(program)
             language = detect_language(text)
             state = pool.from_text(text, state.language if language == "plain" else language)
             step = replace(step, after=state, seconds=seconds)
@@ -125,3 +122,48 @@ def _apply(program: Any, passes: list[NamedPass], result: PassDiff, is_printed: 
             result._add(step, before, text)
             if is_printed:
                 print_step(result.trace.step(number), result._context)
+
+
+def _first(answers: Iterable[Any]) -> Any:
+    return next((each for each in answers if each is not None), None)
+
+
+def _text_of(program: Any) -> str:
+    if (text := _first(each.text(program) for each in live_objects())) is not None:
+        return str(text)
+    printer = getattr(program, "script", None) or getattr(program, "to_text", None)
+    return str(printer() if callable(printer) else program)
+
+
+def _working_copy(program: Any) -> Any:
+    return _first([*(each.working_copy(program) for each in live_objects()), program])
+
+
+def _named_passes(given: Any) -> list[NamedPass]:
+    objects = live_objects()
+    passes = _first([*(each.passes_in(given) for each in objects), given])
+    is_many = isinstance(passes, Iterable) and not (callable(passes) or isinstance(passes, str))
+    listed = passes if is_many and not _is_pair(passes) else [passes]
+    return [_named(each, objects) for each in listed]
+
+
+def _named(given: Any, objects: list[Objects]) -> NamedPass:
+    name, own = given if _is_pair(given) else (None, given)
+    if isinstance(own, type) and hasattr(own, "apply"):
+        raise TypeError(f"{own.__name__} is a class; pass an instance, {own.__name__}()")
+    known: NamedPass | None = _first(each.named_pass(own) for each in objects)
+    if not known and not callable(own):
+        raise TypeError(f"a pass is a known compiler's, or a callable, not {own!r:.60}")
+    known = known or NamedPass(_name_of(own), own)
+    return known if name is None else known._replace(name=name)
+
+
+def _is_pair(given: Any) -> bool:
+    return isinstance(given, (list, tuple)) and len(given) == 2 and isinstance(given[0], str)
+
+
+def _name_of(own: Any) -> str:
+    if hasattr(own, "get_name"):
+        return str(own.get_name())
+    own = own.func if isinstance(own, partial) else own
+    return str(getattr(own, "name", None) or getattr(own, "__name__", type(own).__name__))

@@ -1,5 +1,6 @@
-"""Replacing attributes for a while."""
+"""Working with a compiler's classes without importing it, and replacing attributes for a while."""
 
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import wraps
@@ -8,7 +9,8 @@ from typing import Any
 _INHERITED = object()
 
 
-def replace_attribute(undo: ExitStack, owner: type, name: str, value: object) -> None:
+def replace_attribute(undo: ExitStack, owner: object, name: str, value: object) -> None:
+    """Of a class or a module, until `undo` closes."""
     original = vars(owner).get(name, _INHERITED)
 
     def restore() -> None:
@@ -24,7 +26,7 @@ def replace_attribute(undo: ExitStack, owner: type, name: str, value: object) ->
     undo.callback(restore)
 
 
-def wrap_method(undo: ExitStack, owner: type, name: str, around: Callable[..., Any]) -> None:
+def wrap_method(undo: ExitStack, owner: object, name: str, around: Callable[..., Any]) -> None:
     """`around` gets the original method, then the call's own arguments."""
     original = getattr(owner, name)
 
@@ -37,4 +39,10 @@ def wrap_method(undo: ExitStack, owner: type, name: str, around: Callable[..., A
 
 
 def is_wrapped(owner: object, name: str) -> bool:
+    """Whether `wrap_method` has been at it."""
     return hasattr(getattr(owner, name, None), "ir_trace_wrapper")
+
+
+def is_instance(value: object, module: str, name: str) -> bool:
+    """Without importing the compiler: if nobody has, no value is of its classes."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))

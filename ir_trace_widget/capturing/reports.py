@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from ir_trace_widget.api.diff import diff_of
 from ir_trace_widget.api.output import step_report
 from ir_trace_widget.api.step import Step
 from ir_trace_widget.api.trace import Trace
-from ir_trace_widget.api.view import opening_state
+from ir_trace_widget.api.view import opening_state, store_of
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.report.page import render_page
 from ir_trace_widget.report.payload import PayloadBuilder
@@ -27,12 +28,12 @@ _UNFINISHED = "The program was still running when this page was written."
 
 
 def print_step(step: Step, context: int = 3) -> None:
-    print_lines(step_report(step, step._trace.diff(step), (), context))
+    print_lines(step_report(step, diff_of(store_of(step), step), (), context))
     sys.stdout.flush()
 
 
 def prepared_path(path: PathLike) -> Path:
-    """Its folder is made, as in TileLang. It is absolute, in case the program moves."""
+    """Its folder is made. It is absolute, in case the program moves."""
     target = Path(path).expanduser().absolute()
     if target.is_dir():
         raise TraceError(f"output path is a directory: {target}; name a file in it")
@@ -48,12 +49,12 @@ class LivePage:
 
     def __init__(self, trace: Trace, path: Path) -> None:
         self._trace, self._path = trace, path
-        self._builder = PayloadBuilder(trace._store.analyzer)
+        self._builder = PayloadBuilder(store_of(trace).analyzer)
         self._pacer = Pacer(self._refresh, REFRESH_SECONDS, IDLE_SHARE)
         self._lock = threading.Lock()
         self._is_finished = False
         self._due_at = 1
-        trace._store.listeners.append(self._on_change)
+        store_of(trace).listeners.append(self._on_change)
 
     def finish(self) -> None:
         self._pacer.close()
@@ -63,7 +64,7 @@ class LivePage:
 
     def _on_change(self) -> None:
         self._pacer.request()
-        count = len(self._trace._store.steps)
+        count = len(store_of(self._trace).steps)
         # Before the pass runs, as a crash would come too soon for the clock.
         if count >= self._due_at:
             self._due_at = int(count * GROWTH) + 1
@@ -75,13 +76,13 @@ class LivePage:
             self._pacer.request()
             return
         try:
-            if not self._is_finished and self._trace._store.steps:
+            if not self._is_finished and store_of(self._trace).steps:
                 self._write()
         finally:
             self._lock.release()
 
     def _write(self) -> None:
-        store = self._trace._store
+        store = store_of(self._trace)
         record = replace(store.record, notes=(*store.record.notes, _UNFINISHED))
         state = opening_state(store, {})
         builder, self._builder = self._builder, PayloadBuilder(store.analyzer)

@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from ir_trace_widget.api.loading import load
     from ir_trace_widget.api.output import counts_json
+    from ir_trace_widget.api.search import count_table
 
     paths, query = arguments.paths, arguments.query
     # `grep` takes the text first, and so will many hands.
@@ -31,5 +32,5 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format == "json":
         streams.emit_data(counts_json(query, counts))
     else:
-        streams.emit(search._table_of(counts).text().split("\n"))
+        streams.emit(count_table(search, counts).text().split("\n"))
     return 0

@@ -30,6 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from ir_trace_widget.api.graph import last_drawable
     from ir_trace_widget.api.loading import load
+    from ir_trace_widget.api.step import find_step
+    from ir_trace_widget.api.view import headline_of, store_of
     from ir_trace_widget.graph import SvgGraphPresentation
 
     streams.check_output_spares(arguments.output, arguments.paths)
@@ -40,13 +42,13 @@ def run(arguments: argparse.Namespace) -> int:
     trace = load(arguments.paths, reader=arguments.reader)
     streams.warn(trace.warnings)
     if arguments.step is None:
-        step = last_drawable(trace, arguments.function)
+        step = last_drawable(store_of(trace), arguments.function)
     else:
-        step = trace._step_on(arguments.step, arguments.function)
+        step = find_step(store_of(trace), arguments.step, arguments.function)
     graph = trace.graph(
         step,
         arguments.function,
-        side=arguments.side or ("before" if step._record.missing == "after" else "after"),
+        side=arguments.side or ("before" if step.missing == "after" else "after"),
         flow=arguments.flow,
         presentation=presentation,
         rank_direction=arguments.rank_direction,
@@ -56,5 +58,5 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.output in (None, "-"):
         streams.emit_data(graph.to_dot())
     else:
-        streams.say(f"wrote {graph.save(arguments.output)} ({graph._headline()})")
+        streams.say(f"wrote {graph.save(arguments.output)} ({headline_of(graph)})")
     return 0

@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="only the step with this number, or those with this name; may be repeated",
     )
     parser.add_argument("--function", metavar="NAME", help="only this function")
-    options.add_ignore(parser, "none; a page of MLIR, LLVM or RLX hides format,names,debug")
+    options.add_ignore(parser, "none; a page of numbered values hides format,names,debug")
     parser.add_argument(
         "--no-graphs", action="store_true", help="leave the graph layout engine out of the page"
     )
@@ -43,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from ir_trace_widget.api.loading import load_entries
     from ir_trace_widget.api.output import json_report, narrow, terminal_report
-    from ir_trace_widget.api.view import page_text
+    from ir_trace_widget.api.view import headline_of, page_text, store_of
     from ir_trace_widget.readers.loading import open_entry
     from ir_trace_widget.support.collector import paused_collector
 
@@ -75,10 +75,12 @@ def run(arguments: argparse.Namespace) -> int:
                 "function": function,
                 "focus": function,
             }
-            state = trace._state | {name: each for name, each in given.items() if each is not None}
+            state = store_of(trace).state | {
+                name: each for name, each in given.items() if each is not None
+            }
             streams.emit_data(
-                page_text(trace._store, state, graphs=not arguments.no_graphs), output
+                page_text(store_of(trace), state, graphs=not arguments.no_graphs), output
             )
             if sys.stderr.isatty():
-                streams.say(f"wrote {output} ({trace._headline()})")
+                streams.say(f"wrote {output} ({headline_of(trace)})")
     return 0

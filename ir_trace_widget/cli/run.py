@@ -7,24 +7,31 @@ from collections.abc import Callable
 
 from ir_trace_widget.cli import streams
 from ir_trace_widget.cli.report import DEFAULT_PAGE
+from ir_trace_widget.model.compiler import Switches
 from ir_trace_widget.model.errors import TraceError
+from ir_trace_widget.registry import compilers
 
-_MODE, _FOLDER = "TILELANG_PASS_DIFF", "TILELANG_PASS_DIFF_OUTPUT"
-_DEFAULT_FOLDER = "tmp/pass_diff_output"
 _OFF = ("0", "false", "no", "off", "")
 
 
+def _switches() -> Switches:
+    """Those of the compiler whose variables are set, else of the first that has any."""
+    known = [each.switches for each in compilers() if each.switches]
+    return next((each for each in known if os.environ.keys() & each[:2]), known[0])
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
+    switches = _switches()
     parser.add_argument(
         "-o",
         "--output",
         metavar="PATH",
-        help=f"the page (default: a timestamped name in ${_FOLDER}, or {DEFAULT_PAGE})",
+        help=f"the page (default: a timestamped name in ${switches.folder}, or {DEFAULT_PAGE})",
     )
     parser.add_argument(
         "--mode",
         choices=("terminal", "html", "both"),
-        help=f"where to report (default: ${_MODE}, or html)",
+        help=f"where to report (default: ${switches.mode}, or html)",
     )
     parser.add_argument(
         "-m", dest="is_module", action="store_true", help="SCRIPT is a module, as for python -m"
@@ -43,15 +50,15 @@ def run(arguments: argparse.Namespace) -> int:
     script, *own = arguments.command[arguments.command[0] == "--" :]
     if not arguments.is_module and not os.path.exists(script):
         raise TraceError(f"script does not exist: {script}; for a module, use -m")
-    mode = chosen_mode(arguments)
+    mode, switches = chosen_mode(arguments), _switches()
     page = None if mode in (None, "terminal") else arguments.output or _default_page()
     streams.check_output_spares(page, [script])
     if mode is None:
-        streams.say(f"not tracing, because {_MODE} is {os.environ[_MODE]!r}")
+        streams.say(f"not tracing, because {switches.mode} is {os.environ[switches.mode]!r}")
         return report_exit(run_as_main(script, own, is_module=arguments.is_module))
-    if _MODE in os.environ:
-        # Or TileLang would install its own hook, and report each pass again.
-        os.environ[_MODE] = "0"
+    if switches.mode in os.environ:
+        # Or the compiler would install its own hook, and report each pass again.
+        os.environ[switches.mode] = "0"
     finish = _start_tracing(os.path.basename(script), page, is_printed=mode != "html")
     ending = run_as_main(script, own, is_module=arguments.is_module)
     code = report_exit(ending)
@@ -64,15 +71,16 @@ def chosen_mode(arguments: argparse.Namespace) -> str | None:
         raise ValueError("--mode terminal writes no page; with --output, use html or both")
     if arguments.mode:
         return str(arguments.mode)
-    value = os.environ.get(_MODE, "html").strip().lower()
+    value = os.environ.get(_switches().mode, "html").strip().lower()
     mode = None if value in _OFF else value if value in ("html", "both") else "terminal"
     return {None: "html", "terminal": "both"}.get(mode, mode) if arguments.output else mode
 
 
 def _default_page() -> str:
-    if _MODE not in os.environ and _FOLDER not in os.environ:
+    switches = _switches()
+    if switches.mode not in os.environ and switches.folder not in os.environ:
         return DEFAULT_PAGE
-    folder = os.environ.get(_FOLDER) or _DEFAULT_FOLDER
+    folder = os.environ.get(switches.folder) or switches.default_folder
     stem = os.path.join(folder, time.strftime("pass_diff_%Y%m%d_%H%M%S"))
     # Runs that begin in the same second keep a page each.
     return f"{stem}_{os.getpid()}.html" if os.path.exists(f"{stem}.html") else f"{stem}.html"
@@ -87,12 +95,15 @@ def _start_tracing(
 
     from ir_trace_widget.api.step import Step
     from ir_trace_widget.api.trace import Trace
+    from ir_trace_widget.api.view import headline_of, store_of
     from ir_trace_widget.capturing.capture import Capture
     from ir_trace_widget.capturing.reports import LivePage, prepared_path, print_step
 
     trace, process = Trace(title), os.getpid()
     live = LivePage(trace, prepared_path(page)) if page else None
-    capture = Capture(trace, (lambda index: print_step(Step(trace, index))) if is_printed else None)
+    capture = Capture(
+        trace, (lambda index: print_step(Step(store_of(trace), index))) if is_printed else None
+    )
     capture.__enter__()
 
     def report(ending: BaseException | None) -> bool:
@@ -104,7 +115,7 @@ def _start_tracing(
         try:
             if live:
                 live.finish()
-                streams.say(f"wrote {page} ({trace._headline()})")
+                streams.say(f"wrote {page} ({headline_of(trace)})")
         except TraceError as error:
             streams.say(f"error: {error}")
             return False

@@ -8,7 +8,7 @@ from ir_trace_widget.cli import streams
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ir_trace_widget.api.timeline import Timeline
-    from ir_trace_widget.readers.entries import Entry
+    from ir_trace_widget.model.compiler import Entry
 
 _FOR_PASSES = {
     "passes": "--pass",
@@ -38,7 +38,8 @@ def report_if_timeline(
     entries: "list[Entry]", arguments: argparse.Namespace, output: str | None
 ) -> bool:
     """Does the whole job, and returns True, if the input is a timeline."""
-    from ir_trace_widget.api.view import page_text
+    from ir_trace_widget.api.timeline import perfetto_json
+    from ir_trace_widget.api.view import headline_of, page_text, scene_of, table_of
     from ir_trace_widget.timeline.summary import summary_lines
 
     timeline = _timeline(entries, arguments)
@@ -47,9 +48,9 @@ def report_if_timeline(
     streams.check_output_spares(output, [arguments.mlir] if arguments.mlir else [])
     streams.warn(timeline.warnings)
     if arguments.format == "json":
-        streams.emit_data(timeline._perfetto_text(), output)
+        streams.emit_data(perfetto_json(timeline), output)
     elif arguments.format == "terminal":
-        table = timeline._table()._replace(caption=timeline._headline())
+        table = table_of(timeline)._replace(caption=headline_of(timeline))
         tiles = timeline.summary().tiles
         has_figures = any(
             each.invocations or each.stall_share or each.vector_share for each in tiles
@@ -57,10 +58,10 @@ def report_if_timeline(
         summary = ["", *summary_lines(tiles)] if has_figures else []
         streams.emit([*table.text().split("\n"), *summary, *timeline.notes], output)
     else:
-        trace, state = timeline._scene()
-        streams.emit_data(page_text(trace._store, state), output)
+        store, state = scene_of(timeline)
+        streams.emit_data(page_text(store, state), output)
         if sys.stderr.isatty():
-            streams.say(f"wrote {output} ({timeline._headline()})")
+            streams.say(f"wrote {output} ({headline_of(timeline)})")
     return True
 
 

@@ -1,9 +1,20 @@
 """Statements as nodes and edges, and pictures of them. The public names are FHElium's."""
 
+from typing import TYPE_CHECKING
+
 from ir_trace_widget.graph.operations import Operation, SvgOperationContext
-from ir_trace_widget.graph.presentation import SvgGraphPresentation, SvgNodeSection
-from ir_trace_widget.graph.theme import SvgGraphTheme, default_svg_operation_color_key
-from ir_trace_widget.graph.visualization import SvgGraphVisualizationPass
+from ir_trace_widget.graph.presentation import (
+    SvgGraphPresentation,
+    SvgGraphTheme,
+    SvgNodeSection,
+    default_svg_operation_color_key,
+)
+from ir_trace_widget.registry import lazy_names
+
+if TYPE_CHECKING:
+    from ir_trace_widget.compilers.fhelium.svg_pass import SvgGraphVisualizationPass
+
+__getattr__ = lazy_names(__name__, SvgGraphVisualizationPass="fhelium.svg_pass")
 
 __all__ = [
     "Operation",

@@ -1,12 +1,17 @@
 """How each node looks: compact, or as a presentation has it."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+from ir_trace_widget.graph.dataflow import dataflow
 from ir_trace_widget.graph.labels import clipped, short_type, title_of
-from ir_trace_widget.graph.model import Network, Node
+from ir_trace_widget.graph.model import Function, Network, Node
 from ir_trace_widget.graph.operations import SvgOperationContext, contexts
-from ir_trace_widget.graph.presentation import SvgGraphPresentation, SvgNodeSection
-from ir_trace_widget.graph.theme import SvgGraphTheme
+from ir_trace_widget.graph.presentation import SvgGraphPresentation, SvgGraphTheme, SvgNodeSection
+from ir_trace_widget.model.language import GraphRules
+from ir_trace_widget.model.statements import Unit
+from ir_trace_widget.model.steps import StepRecord
+from ir_trace_widget.parser import Parser
 
 _MAX_ROW = 44
 _MAX_CODE_ROW = 72
@@ -28,7 +33,7 @@ def check_presentation(presentation: object) -> None:
 
 def cards(network: Network, presentation: SvgGraphPresentation | None) -> list[Card]:
     theme = presentation.theme if presentation else SvgGraphTheme()
-    made = []
+    made, rules = [], network.function.rules
     for node, context in zip(network.nodes, contexts(network), strict=True):
         if node.kind == "block":
             rows, tooltip = _block_rows(node), node.detail
@@ -36,8 +41,8 @@ def cards(network: Network, presentation: SvgGraphPresentation | None) -> list[C
             rows, tooltip = _presented(node, context, presentation)
         else:
             text = context.operation.text
-            title = title_of(text, network.function.unit.language) or node.opcode
-            rows, tooltip = _compact_rows(node, title), text or f"{node.name}: {node.type}"
+            title = title_of(text, rules) or node.opcode
+            rows, tooltip = _compact_rows(node, title, rules), text or f"{node.name}: {node.type}"
         made.append(Card(rows, tooltip, _fill(node, context, theme)))
     return made
 
@@ -48,8 +53,8 @@ def _fill(node: Node, context: SvgOperationContext, theme: SvgGraphTheme) -> str
     return theme.output_fill_color if node.kind == "output" else theme.operation_color(context)
 
 
-def _compact_rows(node: Node, title: str) -> list[tuple[str, str]]:
-    name, kind = clipped(node.name, _MAX_ROW), short_type(node.type)
+def _compact_rows(node: Node, title: str, rules: GraphRules) -> list[tuple[str, str]]:
+    name, kind = clipped(node.name, _MAX_ROW), short_type(node.type, rules)
     texts = [title, node.detail, f"{name}  {kind}".strip()]
     if node.opcode == "argument":
         texts = [name, kind]
@@ -79,3 +84,37 @@ def _presented(
     if not isinstance(tooltip, str):
         raise TypeError(f"operation_tooltip must return a string, got {tooltip!r}")
     return [(row.name, row.value) for row in sections], tooltip
+
+
+MAX_LINES = 20_000
+"""Beyond this much distinct text, further functions keep the compact nodes."""
+
+
+def presented(
+    parser: Parser, steps: Sequence[StepRecord], shown: Unit, presentation: SvgGraphPresentation
+) -> dict[str, Any]:
+    """The `graph` attachment, since hooks cannot run in a browser. docs/graphs.md describes it."""
+    places: dict[Unit, list[tuple[int, str]]] = {}
+    for step in steps:
+        for side, snapshot in zip(("before", "after"), step.compared, strict=True):
+            for unit in parser.module(snapshot).functions.values():
+                places.setdefault(unit, []).append((step.number, side))
+    functions, lines = [], 0
+    for unit in sorted(places, key=lambda each: (each is not shown, each.name != shown.name)):
+        if lines > MAX_LINES:
+            break
+        lines += len(unit.lines)
+        network = dataflow(Function(unit, parser.statements(unit)))
+        nodes = [
+            {"line": node.line, "name": node.name, **card._asdict()}
+            for node, card in zip(network.nodes, cards(network, presentation), strict=True)
+        ]
+        functions.append({"name": unit.name, "places": places[unit], "nodes": nodes})
+    theme = presentation.theme
+    colors = {
+        "canvas": theme.canvas_color,
+        "text": theme.node_font_color,
+        "stroke": theme.node_stroke_color,
+        "edge": theme.edge_color,
+    }
+    return {"colors": colors, "functions": functions}

@@ -5,8 +5,6 @@ import re
 from ir_trace_widget.graph.model import NO_CLUSTER, Edge, Function, Network, Node
 from ir_trace_widget.model.statements import NO_PARENT, UNBOUND, Kind, Statements
 
-_CONDITIONAL = re.compile(r"br |\S*cond_br")
-
 Branches = dict[int, list[int]]
 """Each block's successors. A block is its label, or the statement that opens its region."""
 
@@ -20,10 +18,11 @@ def label_of(statements: Statements, value: int) -> int | None:
     return owner if is_label and statements.first_values[owner] == value else None
 
 
-def find_branches(statements: Statements) -> Branches:
+def find_branches(function: Function) -> Branches:
+    statements = function.statements
     branches: Branches = {}
     for index, form in enumerate(statements.forms):
-        if form.kind == Kind.OPERATION and form.opcode != "phi":
+        if form.kind == Kind.OPERATION and "merge" not in function.parts(index):
             for value in statements.reads[index]:
                 if (label := label_of(statements, value)) is not None:
                     branches.setdefault(statements.parents[index], []).append(label)
@@ -55,7 +54,7 @@ def back_branches(branches: Branches) -> set[tuple[int, int]]:
 def control_flow(function: Function) -> Network:
     """A node for each block; its `detail` is the block's operations, one a line."""
     statements = function.statements
-    branches = find_branches(statements)
+    branches = find_branches(function)
     blocks = sorted({*branches, *(each for targets in branches.values() for each in targets)})
     ids = {block: position for position, block in enumerate(blocks)}
     bodies: dict[int, list[str]] = {block: [] for block in blocks}
@@ -68,10 +67,10 @@ def control_flow(function: Function) -> Network:
         name = statements.forms[block].defs[0] if is_label else "entry"
         body, line = "\n".join(bodies[block]), function.line(max(block, 0))
         nodes.append(Node(ids[block], "block", name, "block", "", body, line, NO_CLUSTER))
-    back = back_branches(branches)
+    back, two_way = back_branches(branches), function.rules.two_way
     edges = []
     for block, targets in branches.items():
-        is_two_way = len(targets) == 2 and _CONDITIONAL.match(bodies[block][-1])
+        is_two_way = len(targets) == 2 and two_way and re.search(two_way, bodies[block][-1])
         for position, target in enumerate(targets):
             name = ("true", "false")[position] if is_two_way else ""
             is_back = (block, target) in back

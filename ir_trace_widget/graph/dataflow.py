@@ -1,29 +1,29 @@
 """The edges between a function's nodes. Mirrored by the viewer's dataflow.ts."""
 
 import re
+from functools import lru_cache
 
 from ir_trace_widget.graph.control import back_branches, find_branches, label_of
 from ir_trace_widget.graph.groups import grouped_by_name
 from ir_trace_widget.graph.model import Edge, EdgeKind, Function, Network
 from ir_trace_widget.graph.outline import NO_NODE, Outline
-from ir_trace_widget.graph.reaching import Reaching
-from ir_trace_widget.graph.rules import parts_of, write_patterns
+from ir_trace_widget.model.language import GraphRules
 from ir_trace_widget.model.statements import NO_PARENT, UNBOUND, Kind
 
 
 def dataflow(function: Function) -> Network:
     outline = Outline(function)
     network = Network(function, outline.nodes, _Wiring(outline).edges, outline.clusters)
-    return grouped_by_name(network) if function.unit.language == "rlx" else network
+    return grouped_by_name(network) if function.rules.groups_by_detail else network
 
 
 class _Wiring:
     def __init__(self, outline: Outline) -> None:
         self.edges: list[Edge] = []
-        self._outline = outline
+        self._outline, self._parts = outline, outline.function.parts
         self._statements = statements = outline.function.statements
         self._reaching = Reaching(outline)
-        self._back = back_branches(find_branches(statements))
+        self._back = back_branches(find_branches(outline.function))
         self._buffers: dict[int, int] = {}
         """For a view or an address, the value that it points into."""
         self._writers: dict[int, int] = {}
@@ -48,10 +48,10 @@ class _Wiring:
         statements, node = self._statements, self._outline.node_of[index]
         form, values = statements.forms[index], statements.reads[index]
         written = self._written_names(index)
-        is_view = "view" in parts_of(form.opcode)
+        is_view = "view" in self._parts(index)
         if is_view and form.defs and values and values[0] != UNBOUND:
             self._buffers[statements.first_values[index]] = self._buffers.get(values[0], values[0])
-        passed = {} if form.opcode == "phi" else self._add_branches(index)
+        passed = {} if "merge" in self._parts(index) else self._add_branches(index)
         stored = []
         for position, (name, value) in enumerate(zip(form.uses, values, strict=True)):
             if value == UNBOUND or label_of(statements, value) is not None:
@@ -73,18 +73,20 @@ class _Wiring:
     def _kind(self, index: int, position: int) -> EdgeKind:
         statements = self._statements
         form, values = statements.forms[index], statements.reads[index]
-        if form.opcode == "phi" and position + 1 < len(values):
+        if "merge" in self._parts(index) and position + 1 < len(values):
             branch = (label_of(statements, values[position + 1]), statements.parents[index])
             return "carried" if branch in self._back else "value"
         # A type that names an allocation says where the result is kept.
-        producer = statements.forms[statements.owners[values[position]]]
-        is_home = position >= form.operand_count and "allocation" in parts_of(producer.opcode)
+        producer = statements.owners[values[position]]
+        is_home = position >= form.operand_count and "allocation" in self._parts(producer)
         return "write" if is_home else "value"
 
     def _written_names(self, index: int) -> set[str]:
         return {
             name
-            for pattern in write_patterns(self._statements.forms[index].opcode)
+            for pattern in _writes(
+                self._outline.function.rules, self._statements.forms[index].opcode
+            )
             for names in pattern.findall(self._outline.function.text(index))
             for name in re.split(r"[\s,]+", names)
         }
@@ -112,7 +114,77 @@ class _Wiring:
     def _add_iteration(self, index: int) -> None:
         """What a loop's body yields, its next iteration starts from."""
         form, node_of = self._statements.forms[index], self._outline.node_of
-        if "yield" in parts_of(form.opcode) and form.uses:
+        if "yields" in self._parts(index) and form.uses:
             loop = self._reaching.operation_around(index)
-            if loop != NO_PARENT and "loop" in parts_of(self._statements.forms[loop].opcode):
+            if loop != NO_PARENT and "loop" in self._parts(loop):
                 self._add(node_of[index], node_of[loop], "carried", ", ".join(form.uses))
+
+
+class Reaching:
+    def __init__(self, outline: Outline) -> None:
+        self._outline, self._parts = outline, outline.function.parts
+        self._statements = statements = outline.function.statements
+        self._successors = {old: new for new, old in statements.overwrites.items()}
+        self._yields: dict[int, list[int]] = {}
+        for index, form in enumerate(statements.forms):
+            if "yields" in self._parts(index) and not form.defs:
+                found = self._yields.setdefault(self.operation_around(index), [])
+                # The results of a `while` leave through its condition, which comes first.
+                if not (found and statements.forms[found[0]].opcode.endswith("condition")):
+                    found.append(index)
+
+    def operation_around(self, statement: int) -> int:
+        forms, parents = self._statements.forms, self._statements.parents
+        outer = parents[statement]
+        while outer != NO_PARENT and forms[outer].kind in (Kind.LABEL, Kind.CLOSER):
+            outer = parents[outer]
+        return outer
+
+    def sources(self, value: int, reader: int) -> list[tuple[int, bool]]:
+        """Each node, and whether its value comes round a loop."""
+        outline, owner = self._outline, self._statements.owners[value]
+        is_result = self._statements.forms[owner].kind == Kind.OPERATION
+        if is_result and owner in self._yields and not outline.contains(owner, reader):
+            return [(outline.node_of[each], False) for each in self._yields[owner]]
+        if not self._successors:
+            return [(outline.producers[value], False)]
+        return [
+            *((outline.producers[each], False) for each in self._merged(value, reader)),
+            *((outline.producers[each], True) for each in self._carried(value, reader)),
+        ]
+
+    def _merged(self, value: int, reader: int) -> list[int]:
+        """After an `if`, a name holds what any arm assigned, or what it held before."""
+        statements, values, has_else = self._statements, [value], False
+        while value in statements.overwrites:
+            arm = statements.parents[statements.owners[value]]
+            opcode = "" if arm == NO_PARENT else statements.forms[arm].opcode
+            if not opcode or "arm" not in self._parts(arm) or self._outline.contains(arm, reader):
+                break
+            if has_else and opcode == "if":
+                break
+            has_else |= opcode == "else"
+            value = statements.overwrites[value]
+            # An arm's own earlier assignments never leave it.
+            if statements.parents[statements.owners[value]] != arm:
+                values.append(value)
+        return values
+
+    def _carried(self, value: int, reader: int) -> list[int]:
+        """The last assignment to the name in each loop that the value enters from outside."""
+        statements, values = self._statements, []
+        loop, last = statements.parents[reader], value
+        while loop > statements.owners[value]:
+            if "loop" in self._parts(loop):
+                previous, end = last, self._outline.ends[loop]
+                while last in self._successors and statements.owners[self._successors[last]] <= end:
+                    last = self._successors[last]
+                if last != previous and statements.owners[last] >= reader:
+                    values.append(last)
+            loop = statements.parents[loop]
+        return values
+
+
+@lru_cache(maxsize=4096)
+def _writes(rules: GraphRules, opcode: str) -> tuple[re.Pattern[str], ...]:
+    return tuple(re.compile(text) for rule, text in rules.writes if re.search(rule, opcode))

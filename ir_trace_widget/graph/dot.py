@@ -1,16 +1,15 @@
-"""A graph in Graphviz's language. All of the IR's text stays text."""
+"""A graph in Graphviz's language, and as SVG. All of the IR's text stays text."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from html import escape
 
-from ir_trace_widget.graph.cards import Card, cards
+from ir_trace_widget.graph.cards import Card, cards, check_presentation
 from ir_trace_widget.graph.labels import clipped
 from ir_trace_widget.graph.model import NO_CLUSTER, Edge, Network, Node
-from ir_trace_widget.graph.presentation import SvgGraphPresentation
-from ir_trace_widget.graph.stubs import edges_to_cut
-from ir_trace_widget.graph.theme import SvgGraphTheme
+from ir_trace_widget.graph.presentation import SvgGraphPresentation, SvgGraphTheme
+from ir_trace_widget.model.errors import TraceError
 
 RANK_DIRECTIONS = ("TB", "BT", "LR", "RL")
 
@@ -138,3 +137,67 @@ def _quoted(text: str) -> str:
     pieces = [text[at : at + _MAX_LITERAL] for at in range(0, len(text), _MAX_LITERAL)] or [" "]
     table = str.maketrans({"\\": "\\\\\\\\", '"': '\\"', "&": "&amp;", "\n": "&#10;"})
     return " + ".join(f'"{piece.translate(table)}"' for piece in pieces)
+
+
+_MAX_CROSSED_ROWS = 1200
+"""By all edges together, beyond one for each node."""
+_MAX_SPAN = 30
+_MAX_USERS = 16
+_CROWDED = 300
+
+
+def edges_to_cut(network: Network) -> set[int]:
+    """Positions in `edges`: none if the graph is cheap, else the longest, and those of hubs."""
+    rows = _rows(network)
+    crossed = [max(abs(rows[edge.target] - rows[edge.source]) - 1, 0) for edge in network.edges]
+    excess = sum(crossed) - _MAX_CROSSED_ROWS
+    if excess <= 0 and len(rows) <= _CROWDED:
+        return set()
+    excess -= len(rows)
+    users = Counter(edge.source for edge in network.edges)
+    cut = set()
+    for position in sorted(range(len(crossed)), key=lambda each: -crossed[each]):
+        is_shared = users[network.edges[position].source] > _MAX_USERS
+        if excess > 0 or is_shared or crossed[position] > _MAX_SPAN:
+            cut.add(position)
+            excess -= crossed[position]
+    return cut
+
+
+def _rows(network: Network) -> list[int]:
+    """Where the layout is likely to put each node: just above its first user."""
+    forward = sorted(edge[:2] for edge in network.edges if edge.source < edge.target)
+    rows = [0] * len(network.nodes)
+    for source, target in forward:
+        rows[target] = max(rows[target], rows[source] + 1)
+    latest: dict[int, int] = {}
+    for source, target in reversed(forward):
+        rows[source] = latest[source] = min(latest.get(source, len(rows)), rows[target] - 1)
+    return rows
+
+
+MAX_NODES = 5000
+"""Graphviz overflows its stack at about twice this, and nobody could read the picture."""
+
+
+def svg_text(network: Network, presentation: SvgGraphPresentation | None, direction: str) -> str:
+    if len(network.nodes) > MAX_NODES:
+        raise TraceError(
+            f"function {network.function.unit.name} has {len(network.nodes):,} nodes, and an SVG "
+            f"takes up to {MAX_NODES:,}; draw the part around one value, or save .html or .dot"
+        )
+    source = dot_text(network, presentation, direction, with_stubs=True)
+    try:
+        import pygraphviz
+    except ImportError as error:
+        raise TraceError(
+            "drawing an SVG needs pygraphviz: pip install 'ir-trace-widget[svg]', or save .dot"
+        ) from error
+    drawn: bytes = pygraphviz.AGraph(string=source).draw(format="svg", prog="dot")
+    return drawn.decode()
+
+
+def check_drawing(presentation: object, direction: str) -> None:
+    """Refuses what `Graph` would, for a caller that draws later."""
+    check_presentation(presentation)
+    check_direction(direction)

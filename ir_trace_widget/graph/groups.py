@@ -1,4 +1,4 @@
-"""Clusters from RLX's dotted names. Mirrored by the viewer's groups.ts."""
+"""Clusters from dotted names. Mirrored by the viewer's groups.ts."""
 
 from collections import Counter
 

@@ -1,11 +1,17 @@
 """The words on a node, read from its statement's text. Mirrored by the viewer's labels.ts."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 
-from ir_trace_widget.graph.rules import RULES
+from ir_trace_widget.model.language import GraphRules
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|->|>=|<=| [<>]+ |[(\[{<>}\])]')
-_MAX_DETAIL_SOURCE = 2000
+_MAX_DETAIL_TEXT = 2000
+_PARTS = (
+    *("argument", "constant", "output", "loop", "arm", "yields", "merge"),
+    *("annotation", "allocation", "view"),
+)
 
 
 def flattened(text: str) -> str:
@@ -38,43 +44,47 @@ def split_items(text: str) -> list[str]:
     return [item for item in items if item]
 
 
-def result_type(text: str, language: str) -> str:
-    return _pick("element_types", language, text) or _pick("types", language, text, flattened(text))
+@lru_cache(maxsize=4096)
+def parts_of(rules: GraphRules, opcode: str) -> frozenset[str]:
+    """The parts that an opcode plays, by the names of their rules."""
+    patterns = {part: getattr(rules, part) for part in _PARTS}
+    return frozenset(part for part, rule in patterns.items() if rule and re.search(rule, opcode))
 
 
-def _pick(table: str, language: str, text: str, searched: str = "") -> str:
+def result_type(text: str, rules: GraphRules) -> str:
+    return _pick(rules.element_types, text) or _pick(rules.types, text, flattened(text))
+
+
+def _pick(patterns: Iterable[str], text: str, searched: str = "") -> str:
     """What the first rule that matches picks out of the text."""
-    for rule in RULES[table].get(language, ()):
+    for rule in patterns:
         if found := re.search(rule, searched or text):
             return text[found.start(1) : found.end(1)]
     return ""
 
 
-def argument_types(text: str, language: str) -> dict[str, str]:
+def argument_types(text: str, rules: GraphRules) -> dict[str, str]:
     """By name, from a function's or a block's first line."""
     listed = re.search(r"(?:@\S+?|\^\S+?|def \S+?)\((_*)\)", flattened(text))
     types = {}
     for item in split_items(text[listed.start(1) : listed.end(1)]) if listed else ():
         flat = flattened(item)
-        if language == "llvm":
-            types[item[flat.rfind(" ") + 1 :]] = item[: flat.find(" ")]
-        elif found := re.match(r"([^\s:]+) ?: (.*?)(?: \{_*\})?(?: loc\(_*\)| =.*)?$", flat):
-            types[found[1]] = item[found.start(2) : found.end(2)]
+        types[_pick([rules.argument_name], item, flat)] = _pick([rules.argument_type], item, flat)
     return types
 
 
-def short_type(full: str) -> str:
-    for rule, replacement in RULES["shortenings"]:
+def short_type(full: str, rules: GraphRules) -> str:
+    for rule, replacement in rules.shortenings:
         full = re.sub(rule, replacement.replace("$", "\\"), full)
     return full
 
 
-def detail_of(text: str, language: str) -> str:
-    return _pick("details", language, text[:_MAX_DETAIL_SOURCE])
+def detail_of(text: str, rules: GraphRules) -> str:
+    return _pick(rules.details, text[:_MAX_DETAIL_TEXT])
 
 
-def title_of(text: str, language: str) -> str:
-    return _pick("titles", language, text)
+def title_of(text: str, rules: GraphRules) -> str:
+    return _pick(rules.titles, text)
 
 
 def clipped(text: str, limit: int) -> str:

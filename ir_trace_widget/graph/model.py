@@ -1,9 +1,14 @@
 """A function as a table of nodes, edges and clusters."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from ir_trace_widget.model.statements import Statements, Unit
+from ir_trace_widget.graph.labels import parts_of
+from ir_trace_widget.model.errors import TraceError
+from ir_trace_widget.model.language import GraphRules
+from ir_trace_widget.model.statements import Kind, Module, Statements, Unit
+from ir_trace_widget.parser import Parser
+from ir_trace_widget.registry import language_named, live_objects
 
 NO_CLUSTER = -1
 
@@ -16,6 +21,13 @@ class Function(NamedTuple):
     statements: Statements
     start: int = 0
     """Its first line in the snapshot, from 0."""
+
+    @property
+    def rules(self) -> GraphRules:
+        return language_named(self.unit.language).graph_rules
+
+    def parts(self, statement: int) -> frozenset[str]:
+        return parts_of(self.rules, self.statements.forms[statement].opcode)
 
     def text(self, statement: int) -> str:
         """On one line, however it was wrapped."""
@@ -86,3 +98,36 @@ class Network:
             if edge.source in ids and edge.target in ids
         ]
         return Network(self.function, nodes, edges, self.clusters)
+
+
+def ir_text(ir: Any) -> str:
+    """Only prints, so the program is left as it was."""
+    if isinstance(ir, str):
+        return ir
+    for objects in live_objects():
+        if (text := objects.explicit_text(ir)) is not None:
+            return text
+    if hasattr(ir, "to_text"):
+        return str(ir.to_text())
+    raise TypeError(
+        f"expected IR text or a compiler's module, got {type(ir).__name__}; "
+        "for a file, use irt.load(path).graph(step)"
+    )
+
+
+def main_function(module: Module) -> str:
+    """The key of the function called `main`, else of the longest."""
+    if not module.functions:
+        raise TraceError("there is no function to draw: the text is empty, or not IR with values")
+    functions = module.functions
+    return max(functions, key=lambda key: (key.split(".")[-1] == "main", len(functions[key].lines)))
+
+
+def read_function(parser: Parser, module: Module, key: str) -> Function:
+    unit = module.functions[key]
+    statements, start = parser.statements(unit), module.start_of[unit]
+    if statements.problem:
+        raise TraceError(f"line {start + 1}: {statements.problem} It has no graph until it does.")
+    if all(form.kind > Kind.CLOSER for form in statements.forms):
+        raise TraceError(f"function {key} has no graph: {unit.language} text is read as lines only")
+    return Function(unit, statements, start)

@@ -8,17 +8,9 @@ from types import MappingProxyType
 
 from ir_trace_widget.graph.labels import flattened, split_items
 from ir_trace_widget.graph.model import Network, Node
+from ir_trace_widget.model.language import GraphRules
 from ir_trace_widget.model.statements import Kind
-
-_FHELIUM_TYPE = re.compile(r"!fhelium\w*\.(\w+)")
-_ROLE_ENTRY = re.compile(r'[{ ]role = "(\w+)"')
-_ROLES = {
-    **{role: role for role in ("encrypted", "message", "plaintext", "material", "resource")},
-    "secret": "encrypted",
-    "ciphertext": "encrypted",
-    "public": "message",
-    "compressed_plaintext": "plaintext",
-}
+from ir_trace_widget.registry import compilers
 
 
 @dataclass(frozen=True)
@@ -26,9 +18,9 @@ class Operation:
     """An operation as it was printed. Attributes and types are text."""
 
     name: str
-    """The opcode, as in xDSL."""
+    """The opcode."""
     attributes: Mapping[str, str]
-    """MLIR's attributes and properties, or a call's keyword arguments."""
+    """Attributes and properties, or a call's keyword arguments."""
     result_types: tuple[str, ...]
     text: str
     line: int
@@ -48,12 +40,9 @@ class SvgOperationContext:
 
     @property
     def role(self) -> str:
-        """Of an FHElium result, such as `encrypted`; otherwise empty."""
+        """What the compiler's type says of a result, such as `encrypted`; otherwise empty."""
         first = next(iter(self.operation.result_types), "")
-        if not (found := _FHELIUM_TYPE.match(first)):
-            return ""
-        entry = _ROLE_ENTRY.search(first)
-        return entry[1] if entry else _ROLES.get(found[1], "")
+        return next(filter(None, (each.styling.role(first) for each in compilers())), "")
 
 
 def contexts(network: Network) -> Iterator[SvgOperationContext]:
@@ -74,19 +63,19 @@ def contexts(network: Network) -> Iterator[SvgOperationContext]:
             yield SvgOperationContext(operation, (node.name,), (), count)
             continue
         text, end = function.text(index), index
-        found = attributes_of(text, function.unit.language)
+        found = attributes_of(text, function.rules)
         while end + 1 < len(statements.forms) and statements.parents[end + 1] >= index:
             end += 1
         if end > index and statements.forms[end].kind == Kind.CLOSER:
-            found |= attributes_of(function.text(end), function.unit.language)
+            found |= attributes_of(function.text(end), function.rules)
         operation = Operation(node.opcode, MappingProxyType(found), _types(node), text, node.line)
         count = sum(users[first + position] for position in range(len(form.defs)))
         yield SvgOperationContext(operation, form.defs, form.uses[: form.operand_count], count)
 
 
-def attributes_of(text: str, language: str) -> dict[str, str]:
+def attributes_of(text: str, rules: GraphRules) -> dict[str, str]:
     flat = flattened(text)
-    if language == "mlir":
+    if rules.has_dictionaries:
         spans = re.finditer(r"(?<= <)_+(?=>)|(?<=\{)_+(?=\})", flat)
         lists = [text[each.start() : each.end()] for each in spans]
         lists = [each[1:-1] if each[0] == "{" else each for each in lists]
@@ -98,7 +87,7 @@ def attributes_of(text: str, language: str) -> dict[str, str]:
     found = {}
     for item in (item for each in lists for item in split_items(each)):
         entry = re.fullmatch(r'([\w.$-]+|"[^"]*")(?: ?=(?!=) ?(.*))?', item)
-        if entry and (entry[2] is not None or language == "mlir"):
+        if entry and (entry[2] is not None or rules.has_dictionaries):
             found[entry[1].strip('"')] = entry[2] or "unit"
     return found
 

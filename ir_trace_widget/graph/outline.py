@@ -4,8 +4,8 @@ from collections import Counter
 
 from ir_trace_widget.graph.labels import argument_types, detail_of, result_type
 from ir_trace_widget.graph.model import NO_CLUSTER, Cluster, Function, Node, NodeKind
-from ir_trace_widget.graph.rules import parts_of
 from ir_trace_widget.model.statements import NO_PARENT, Kind
+from ir_trace_widget.registry import language_named
 
 NO_NODE = -1
 _SPECIAL_KINDS: tuple[NodeKind, ...] = ("argument", "constant", "output")
@@ -14,6 +14,7 @@ _SPECIAL_KINDS: tuple[NodeKind, ...] = ("argument", "constant", "output")
 class Outline:
     def __init__(self, function: Function) -> None:
         self.function = function
+        self._is_indented = language_named(function.unit.language).indented
         forms, parents = function.statements.forms, function.statements.parents
         self.nodes: list[Node] = []
         self.clusters: list[Cluster] = []
@@ -51,16 +52,16 @@ class Outline:
             return "" if is_whole_region or not form.defs else form.defs[0]
         if form.kind == Kind.CLOSER:
             return self.function.text(index).strip("{}(), ") or "region"
-        if self.function.unit.language == "python":
+        if self._is_indented:
             return self.function.text(index).removesuffix(":")
         # A module stands in for a function when it holds values itself.
         return form.opcode if index or form.defs else ""
 
     def _add_nodes(self, index: int, cluster: int) -> None:
         function = self.function
-        form, language = function.statements.forms[index], function.unit.language
+        form, rules = function.statements.forms[index], function.rules
         if form.kind in (Kind.HEADER, Kind.LABEL):
-            types = argument_types(function.text(index), language)
+            types = argument_types(function.text(index), rules)
             for position, name in enumerate(form.defs):
                 if form.kind == Kind.LABEL and not position:
                     self.producers.append(NO_NODE)
@@ -80,18 +81,18 @@ class Outline:
     def _is_operation(self, index: int) -> bool:
         form = self.function.statements.forms[index]
         is_bare_scope = self.ends[index] > index and not form.defs and not form.uses
-        if is_bare_scope and (self.function.unit.language == "python" or not index):
+        if is_bare_scope and (self._is_indented or not index):
             return False
-        return form.kind == Kind.OPERATION and "annotation" not in parts_of(form.opcode)
+        return form.kind == Kind.OPERATION and "annotation" not in self.function.parts(index)
 
     def _operation(self, index: int, cluster: int) -> Node:
         function, end = self.function, self.ends[index]
-        form, language = function.statements.forms[index], function.unit.language
-        text, parts = function.text(index), parts_of(form.opcode)
+        form, rules = function.statements.forms[index], function.rules
+        text, parts = function.text(index), function.parts(index)
         kind: NodeKind = next((each for each in _SPECIAL_KINDS if each in parts), "operation")
         # An operation with regions may print its type after them.
         is_closed = end > index and function.statements.forms[end].kind == Kind.CLOSER
-        closing = result_type(function.text(end), language) if is_closed else ""
-        facts = (closing or result_type(text, language), detail_of(text, language))
+        closing = result_type(function.text(end), rules) if is_closed else ""
+        facts = (closing or result_type(text, rules), detail_of(text, rules))
         name = ", ".join(form.defs)
         return Node(len(self.nodes), kind, name, form.opcode, *facts, function.line(index), cluster)

@@ -1,18 +1,76 @@
-"""The rows and the tooltip of each node."""
+"""The rows, the tooltip and the colour of each node."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from types import MappingProxyType
 
 from ir_trace_widget.graph.labels import split_items
 from ir_trace_widget.graph.operations import Operation, SvgOperationContext
-from ir_trace_widget.graph.theme import SvgGraphTheme
+from ir_trace_widget.registry import compilers
+
+_PALETTE = (
+    *("#DBE6FB", "#D3EEE3", "#FBE6CC", "#F6DCEB", "#E4DDF8", "#D3ECF4"),
+    *("#EFECC6", "#F9DCD7", "#DFEFD0", "#D9DEF0", "#EFE0D2", "#CFE8E8"),
+)
+
+
+def default_svg_operation_color_key(context: SvgOperationContext) -> str:
+    """The opcode, with the attributes that tell its kinds apart, such as a call's target."""
+    names = (
+        name for at in compilers() for name in at.styling.color_attributes.get(context.opcode, ())
+    )
+    parts = (context.operation.attributes.get(name, "").strip('"') for name in names)
+    return ":".join((context.opcode, *parts))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SvgGraphTheme:
+    """Equal colour keys get equal colours, in every picture and every run."""
+
+    operation_palette: Sequence[str] = _PALETTE
+    operation_colors: Mapping[str, str] = field(
+        default_factory=lambda: {
+            key: color for at in compilers() for key, color in at.styling.colors.items()
+        }
+    )
+    """By colour key. These come before the palette."""
+    operation_color_key: Callable[[SvgOperationContext], str] = default_svg_operation_color_key
+    canvas_color: str = "transparent"
+    input_fill_color: str = "#FFFFFF"
+    output_fill_color: str = "#F7DFA5"
+    node_font_color: str = "#1C2128"
+    node_stroke_color: str = "#6B7482"
+    edge_color: str = "#7D8794"
+
+    def __post_init__(self) -> None:
+        if isinstance(self.operation_palette, str):
+            raise TypeError("operation_palette is a sequence of colours, not one string")
+        if not callable(self.operation_color_key):
+            raise TypeError("operation_color_key must be a function of an SvgOperationContext")
+        object.__setattr__(self, "operation_palette", tuple(self.operation_palette))
+        object.__setattr__(self, "operation_colors", MappingProxyType(dict(self.operation_colors)))
+        if not self.operation_palette:
+            raise ValueError("operation_palette needs at least one colour")
+        plain = [getattr(self, each.name) for each in fields(self) if each.name.endswith("_color")]
+        for color in (*self.operation_palette, *self.operation_colors.values(), *plain):
+            if not isinstance(color, str):
+                raise TypeError(f"a colour is a string such as '#DCE4FF', got {color!r}")
+            if not color.removeprefix("#").isalnum():
+                raise ValueError(f"a colour is a name or like '#DCE4FF', got {color!r}")
+
+    def operation_color(self, context: SvgOperationContext) -> str:
+        key = self.operation_color_key(context)
+        if not isinstance(key, str):
+            raise TypeError(f"operation_color_key must return a string, got {key!r}")
+        position = zlib.crc32(key.encode(errors="replace")) % len(self.operation_palette)
+        return self.operation_colors.get(key) or self.operation_palette[position]
+
 
 FIELDS = (
     *("name", "opcode", "role", "operands", "result_types", "attributes"),
     *("scheduling_obligations", "num_users"),
 )
-_OBLIGATIONS = "fhelium.scheduling_obligations"
-_INTERNAL = (_OBLIGATIONS, "op_name__")
 
 
 @dataclass(frozen=True)
@@ -59,11 +117,12 @@ class SvgGraphPresentation:
     def select_attributes(self, operation: Operation) -> tuple[tuple[str, str], ...]:
         """The `(name, text)` pairs that get rows, sorted."""
         allowed = self.attribute_names
+        hidden = {name for each in compilers() for name in each.styling.hidden}
         return tuple(
             (name, text)
             for name, text in sorted(operation.attributes.items())
             if "attributes" in self.fields
-            and name not in _INTERNAL
+            and name not in hidden
             and (allowed is None or name in allowed)
         )
 
@@ -77,21 +136,22 @@ class SvgGraphPresentation:
     def operation_sections(self, context: SvgOperationContext) -> tuple[SvgNodeSection, ...]:
         """All of an operation's rows. A field with nothing to say has none."""
         operation = context.operation
-        obligations = split_items(operation.attributes.get(_OBLIGATIONS, "").strip("[]"))
         values = {
             "name": ", ".join(context.result_names),
             "opcode": context.opcode,
             "role": context.role,
             "operands": ", ".join(context.operand_names),
             "result_types": ", ".join(operation.result_types),
-            "scheduling_obligations": ", ".join(each.strip('"') for each in obligations),
             "num_users": str(context.num_users) if context.result_names else "",
         }
+        for name, attribute in (row for at in compilers() for row in at.styling.rows.items()):
+            items = split_items(operation.attributes.get(attribute, "").strip("[]"))
+            values[name] = ", ".join(each.strip('"') for each in items)
         sections: list[SvgNodeSection] = []
         for name in (each for each in FIELDS if each in self.fields):
             if name == "attributes":
                 sections += _attribute_sections(self, operation)
-            elif values[name]:
+            elif values.get(name):
                 sections.append(SvgNodeSection(name, values[name]))
         return tuple(sections)
 

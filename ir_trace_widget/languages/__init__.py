@@ -1,1 +1,1 @@
-"""One language per syntax: text in, functions and statements out."""
+"""A folder for each syntax: its parser, colours and graph rules. Compilers share them."""

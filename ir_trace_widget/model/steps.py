@@ -8,6 +8,12 @@ from ir_trace_widget.model.snapshot import Snapshot
 
 Status = Literal["ok", "failed"]
 Side = Literal["before", "after"]
+SIDES: tuple[Side, Side] = ("before", "after")
+
+
+def check_side(side: str) -> None:
+    if side not in SIDES:
+        raise ValueError(f"side is 'before' or 'after', got {side!r}")
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,14 @@ class StepRecord:
     """The side that the dump does not hold. That snapshot is empty."""
     chain: str = ""
     """Steps of one chain work on one program; history never crosses to another."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} on {self.scope}" if self.scope else self.name
+
+    @property
+    def label(self) -> str:
+        return f"{self.number} {self.title}"
 
     @property
     def compared(self) -> tuple[Snapshot, Snapshot]:

@@ -6,8 +6,8 @@ from hashlib import sha256
 import anywidget
 import traitlets
 
-from ir_trace_widget.report.assets import asset
-from ir_trace_widget.report.chunks import Json
+from ir_trace_widget.report.page import asset
+from ir_trace_widget.report.stored import Json
 
 
 class Carrier(anywidget.AnyWidget):

@@ -9,10 +9,10 @@ from uuid import uuid4
 from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
 
-from ir_trace_widget.api.store import Store
 from ir_trace_widget.api.view import Scene
 from ir_trace_widget.notebook.output import WIDGET_MIME_TYPE
-from ir_trace_widget.report.chunks import Json
+from ir_trace_widget.report.stored import Json
+from ir_trace_widget.store import Store
 from ir_trace_widget.support.pacing import Pacer
 
 MAX_LIVE_OUTPUTS = 100
@@ -54,8 +54,8 @@ class LiveOutput:
 
     def refresh(self) -> None:
         with _lock:
-            trace, state = self._scene()
-            is_stale = trace._store.record is not self._record or state != self._state
+            store, state = self._scene()
+            is_stale = store.record is not self._record or state != self._state
             if is_stale and self in _outputs:
                 self._publish(update=True)
 
@@ -76,7 +76,7 @@ class LiveOutput:
         self._pacer.request()
 
     def _refresh_unless_growing(self) -> None:
-        if not self._scene().trace._store.is_growing:
+        if not self._scene().store.is_growing:
             self.refresh()
 
     def _follow(self, store: Store | None) -> None:
@@ -89,13 +89,13 @@ class LiveOutput:
             store.listeners.append(self.notice_change)
 
     def _publish(self, *, update: bool, without: str = "") -> None:
-        trace, self._state = self._scene()
-        self._record = trace._store.record
+        store, self._state = self._scene()
+        self._record = store.record
         data, metadata = self._render()
         data.pop(without, None)
         transient = {"display_id": self._display_id}
         publish_display_data(data, metadata, transient=transient, update=update)  # type: ignore[no-untyped-call]
-        self._follow(trace._store)
+        self._follow(store)
 
 
 def _request() -> Json:

@@ -5,12 +5,12 @@ from typing import Literal, get_args
 
 from IPython.display import publish_display_data
 
-from ir_trace_widget.api.view import Scene, View
+from ir_trace_widget.api.view import Scene, View, scene_of, table_of
 from ir_trace_widget.notebook.bundle import is_connected
-from ir_trace_widget.notebook.cells import MAX_LIVE_OUTPUTS, Bundle, LiveOutput
+from ir_trace_widget.notebook.cells import MAX_LIVE_OUTPUTS, LiveOutput
 from ir_trace_widget.notebook.output import static_output
-from ir_trace_widget.notebook.widget import TraceWidget
-from ir_trace_widget.report.chunks import Json
+from ir_trace_widget.notebook.widget import TraceWidget, show_once, widget_bundle
+from ir_trace_widget.report.stored import Json
 from ir_trace_widget.support.progress import in_notebook
 
 Mode = Literal["widget", "static", "table"]
@@ -33,13 +33,12 @@ def set_display_mode(mode: Mode, *, graphs: bool = True) -> None:
 def show(view: View) -> None:
     """Display a view in IPython, so that the stored output keeps up with its trace."""
     if not in_notebook():
-        publish_display_data(view._table().mime_bundle())  # type: ignore[no-untyped-call]
+        publish_display_data(table_of(view).mime_bundle())  # type: ignore[no-untyped-call]
     elif _settings()[0] == "widget":
-        widget = TraceWidget(view)
-        LiveOutput(lambda: _widget_bundle(widget, view), widget._stored_scene, widget.close)
+        show_once(view)
     else:
         # Asked for once, as some views make a new trace each time.
-        scene, settings = view._scene(), _settings()
+        scene, settings = scene_of(view), _settings()
         LiveOutput(lambda: (_plain_bundle(view, scene, *settings), {}), lambda: scene)
 
 
@@ -50,19 +49,14 @@ def view_bundle(view: View) -> Json:
         _bundled[:] = [*filter(is_connected, _bundled), TraceWidget(view)]
         for oldest in _bundled[:-MAX_LIVE_OUTPUTS]:
             oldest.close()
-        return _widget_bundle(_bundled[-1], view)[0]
-    return _plain_bundle(view, view._scene(), mode, graphs)
-
-
-def _widget_bundle(widget: TraceWidget, view: View) -> Bundle:
-    data, metadata = widget._output()
-    return data | view._table().mime_bundle(), metadata
+        return widget_bundle(_bundled[-1], view)[0]
+    return _plain_bundle(view, scene_of(view), mode, graphs)
 
 
 def _plain_bundle(view: View, scene: Scene, mode: str, graphs: bool) -> Json:
     if mode == "table":
-        return view._table().mime_bundle()
-    return static_output(scene.trace._store, scene.state, view._table(), graphs=graphs)
+        return table_of(view).mime_bundle()
+    return static_output(scene.store, scene.state, table_of(view), graphs=graphs)
 
 
 def _settings() -> tuple[str, bool]:

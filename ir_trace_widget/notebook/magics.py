@@ -51,7 +51,7 @@ def _run_captured(variable: str, cell: str, shell: Any) -> object:
 def _run_cell(cell: str, shell: Any) -> object:
     """Not `shell.run_cell`, which would keep an exception from stopping the notebook's run."""
     source = shell.transform_cell(cell)
-    # Cached, because TVM and TileLang read a kernel's source back.
+    # Cached, because some compilers read a kernel's source back.
     filename = shell.compile.cache(source, shell.execution_count, raw_code=cell)
     module = shell.transform_ast(shell.compile.ast_parse(source, filename))
     last = module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None

@@ -9,7 +9,7 @@ from ir_trace_widget.api.trace import Trace
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.notebook.playground import Playground
 from ir_trace_widget.pipelines.running import DEFAULT_TIMEOUT, ir_opt
-from ir_trace_widget.pipelines.syntax import split_words
+from ir_trace_widget.pipelines.tools import split_words
 
 _USAGE = "%%ir_opt [--as NAME] [--play] [--timeout SECONDS] TOOL [ARGS ...]"
 

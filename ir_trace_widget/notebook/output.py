@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from html import escape
 
-from ir_trace_widget.api.store import Store
 from ir_trace_widget.api.view import opening_state, page_text
-from ir_trace_widget.report.chunks import FORMAT_VERSION, Json
+from ir_trace_widget.report.stored import FORMAT_VERSION, Json
 from ir_trace_widget.report.table import Table
+from ir_trace_widget.store import Store
 
 MIME_TYPE = "application/vnd.ir-trace+json"
 WIDGET_MIME_TYPE = "application/vnd.jupyter.widget-view+json"

@@ -8,7 +8,7 @@ import traitlets
 
 from ir_trace_widget.api.compare import Comparison
 from ir_trace_widget.api.trace import Trace
-from ir_trace_widget.api.view import Scene
+from ir_trace_widget.api.view import Scene, scene_of, store_of
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.notebook.widget import TraceWidget
 from ir_trace_widget.pipelines.change import Change
@@ -16,12 +16,12 @@ from ir_trace_widget.pipelines.running import (
     DEFAULT_TIMEOUT,
     Attempt,
     attempt,
+    find_tool,
     ir_text,
     pipeline_entries,
 )
-from ir_trace_widget.pipelines.syntax import Words, split_words
-from ir_trace_widget.pipelines.tools import find_tool
-from ir_trace_widget.report.chunks import Json
+from ir_trace_widget.pipelines.tools import Words, split_words
+from ir_trace_widget.report.stored import Json
 from ir_trace_widget.support.files import PathLike
 
 Passes = str | Iterable[str | tuple[str, bool]]
@@ -124,13 +124,13 @@ class Playground(TraceWidget):
         kept: Json = {"ignore": self.ignore, "view": self.view}
         change = self._change
         if change and self.showing == "comparison":
-            return Scene(change.comparison._scene().trace, change.comparison._scene().state | kept)
+            return Scene(store_of(change.comparison), scene_of(change.comparison).state | kept)
         if change and change.results and self.showing == "result":
-            return Scene(change.results, kept)
+            return Scene(store_of(change.results), kept)
         first = change and change.comparison.first_divergence
-        if first and first.b and first.b._trace is self.trace:
+        if first and first.b and store_of(first.b) is store_of(self.trace):
             kept["step"] = first.b.number
-        return Scene(self.trace, kept)
+        return Scene(store_of(self.trace), kept)
 
     def _tell(self, error: str) -> None:
         with self.hold_sync():

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from html import escape
 
-from ir_trace_widget.api.store import Store
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.notebook.output import MIME_TYPE, WIDGET_MIME_TYPE
 from ir_trace_widget.notebook.state import ViewState
-from ir_trace_widget.report.chunks import Json
 from ir_trace_widget.report.page import read_stored, repeated_markup, viewer_markup
+from ir_trace_widget.report.stored import Json
+from ir_trace_widget.store import Store
 
 _STATE_MIME_TYPE = "application/vnd.jupyter.widget-state+json"
 _IN_A_BOX = re.compile(r"<(?:TraceWidget|Playground) of ")

@@ -10,16 +10,26 @@ from IPython.display import publish_display_data
 
 from ir_trace_widget.api.loading import load
 from ir_trace_widget.api.lookup import function_key
-from ir_trace_widget.api.store import Store
-from ir_trace_widget.api.trace import Trace
-from ir_trace_widget.api.view import Scene, View, default_ignore, opening_state, page_text
+from ir_trace_widget.api.trace import Trace, trace_of
+from ir_trace_widget.api.view import (
+    Scene,
+    View,
+    default_ignore,
+    headline_of,
+    opening_state,
+    page_text,
+    scene_of,
+    store_of,
+    table_of,
+)
 from ir_trace_widget.notebook.bundle import bundle_message, bundle_reference, is_connected
 from ir_trace_widget.notebook.cells import Bundle, LiveOutput
+from ir_trace_widget.notebook.feed import Subscription
 from ir_trace_widget.notebook.output import trace_output
 from ir_trace_widget.notebook.state import ViewState, refusing
-from ir_trace_widget.notebook.subscription import Subscription
-from ir_trace_widget.report.assets import asset
-from ir_trace_widget.report.chunks import Json, Payload
+from ir_trace_widget.report.page import asset
+from ir_trace_widget.report.stored import Json, Payload
+from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike, write_atomically
 from ir_trace_widget.support.progress import in_notebook
 
@@ -53,15 +63,15 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
         view = Trace() if trace is None else trace if isinstance(trace, View) else load(trace)
         if unknown := sorted(traits.keys() - self.class_traits().keys()):
             raise TypeError(f"{type(self).__name__} has no trait {', '.join(unknown)}")
-        scene = view._scene()
+        scene = scene_of(view)
         self._outputs: WeakSet[LiveOutput] = WeakSet()
-        self._shown = scene.trace
-        self._subscription = Subscription(scene.trace._store, self._deliver)
+        self._shown = trace_of(scene.store)
+        self._subscription = Subscription(scene.store, self._deliver)
         try:
             settings = self._opening_state(scene) | traits
             self._awaits_language &= "ignore" not in traits
             super().__init__(
-                trace=scene.trace, _esm=asset("loader.js"), _bundle=self._reference(), **settings
+                trace=self._shown, _esm=asset("loader.js"), _bundle=self._reference(), **settings
             )
         except BaseException:
             self._subscription.close()
@@ -96,10 +106,10 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
             self.send_state(self.trait_names(view_state=True))
 
     def _shown_store(self) -> Store:
-        return self._shown._store
+        return store_of(self._shown)
 
     def _stored_scene(self) -> Scene:
-        return Scene(self._shown, self._view_state())
+        return Scene(self._shown_store(), self._view_state())
 
     def _current_payload(self) -> Payload:
         return self._subscription.feed.payload
@@ -108,7 +118,7 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
         return bundle_reference(with_layout=self._current_payload()["has_graphs"])
 
     def _opening_state(self, scene: Scene) -> Json:
-        store, known = scene.trace._store, self.class_trait_names(view_state=True)
+        store, known = scene.store, self.class_trait_names(view_state=True)
         # What to hide depends on the language, which an empty trace does not have yet.
         self._awaits_language = not store.steps and "ignore" not in scene.state
         state = _OF_ONE_TRACE | opening_state(store, scene.state)
@@ -133,12 +143,12 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
     @traitlets.observe("trace")
     def _replace_trace(self, change: Any) -> None:
         if self._is_open:
-            self._show(change["new"]._scene())
+            self._show(scene_of(change["new"]))
 
     def _show(self, scene: Scene) -> None:
         previous = self._subscription
-        self._subscription = Subscription(scene.trace._store, self._deliver)
-        self._shown = scene.trace
+        self._subscription = Subscription(scene.store, self._deliver)
+        self._shown = trace_of(scene.store)
         previous.close()
         with self.hold_sync():
             self._bundle = self._reference()
@@ -177,7 +187,7 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
             self._send_whole()
 
     def _output(self) -> Bundle:
-        table = self._shown._table().mime_bundle()
+        table = table_of(self._shown).mime_bundle()
         if not self._is_open:
             return table, {}
         self._subscription.feed.flush()
@@ -195,7 +205,18 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
         if in_notebook() and self._is_open:
             self._outputs.add(LiveOutput(self._output, self._stored_scene))
         else:
-            publish_display_data(self._shown._table().mime_bundle())  # type: ignore[no-untyped-call]
+            publish_display_data(table_of(self._shown).mime_bundle())  # type: ignore[no-untyped-call]
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {self._shown._headline()}>"
+        return f"<{type(self).__name__} of {headline_of(self._shown)}>"
+
+
+def show_once(view: View) -> None:
+    """In a widget of its own, which is closed with its output."""
+    widget = TraceWidget(view)
+    LiveOutput(lambda: widget_bundle(widget, view), widget._stored_scene, widget.close)
+
+
+def widget_bundle(widget: TraceWidget, view: View) -> Bundle:
+    data, metadata = widget._output()
+    return data | table_of(view).mime_bundle(), metadata

@@ -3,6 +3,7 @@
 from ir_trace_widget.analysis.changes import COSMETIC, change_names
 from ir_trace_widget.api.compare import compare
 from ir_trace_widget.api.trace import Trace
+from ir_trace_widget.api.view import store_of
 from ir_trace_widget.pipelines.running import Attempt
 
 _SIDES = {"sides": ["Previous (A)", "This (B)"]}
@@ -11,13 +12,13 @@ _SIDES = {"sides": ["Previous (A)", "This (B)"]}
 class Change:
     def __init__(self, previous: Attempt, latest: Attempt, language: str) -> None:
         self.comparison = compare(previous.trace, latest.trace)
-        self.comparison._trace._store.attach("comparison", _SIDES)
+        store_of(self.comparison).attach("comparison", _SIDES)
         self.results: Trace | None = None
         """One step from the previous result to this one, if both attempts gave one."""
         if previous.output and latest.output:
             texts = [("previous", previous.output), ("Result", latest.output)]
             self.results = Trace.from_snapshots(texts, language=language, title="The two results")
-            self.results._store.attach("comparison", _SIDES)
+            store_of(self.results).attach("comparison", _SIDES)
 
     def verdict(self) -> str:
         return f"{self._of_passes()} {self._of_results()}".strip()

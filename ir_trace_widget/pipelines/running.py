@@ -1,20 +1,33 @@
 """IR and a pipeline in, a trace out."""
 
 import os
+import re
+import shutil
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ir_trace_widget.api.trace import Trace
+from ir_trace_widget.api.trace import Trace, trace_of
+from ir_trace_widget.model.compiler import Tool
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
-from ir_trace_widget.pipelines.base import Tool
-from ir_trace_widget.pipelines.syntax import Words, split_pipeline, split_words
-from ir_trace_widget.pipelines.tools import find_tool
+from ir_trace_widget.pipelines.process import run_process
+from ir_trace_widget.pipelines.tools import (
+    PROBE_SECONDS,
+    Words,
+    shortened,
+    split_pipeline,
+    split_words,
+)
 from ir_trace_widget.readers.loading import open_entry
+from ir_trace_widget.registry import compilers
+from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike
+from ir_trace_widget.support.wording import either
 
 DEFAULT_TIMEOUT = 60.0
 _NO_PASS = "No pass ran, so this is the input as the tool prints it."
@@ -89,4 +102,48 @@ def attempt(tool: Tool, ir: str, arguments: Sequence[str], timeout: float) -> At
     warnings = [text for text in ("" if is_explained else summary, message) if text]
     record = replace(record, title=tool.name, warnings=(*record.warnings, *warnings))
     error = "\n".join(dict.fromkeys([summary, *errors[-1:]])).strip() if failure else ""
-    return Attempt(Trace._of(record), output, error)
+    return Attempt(trace_of(Store(record)), output, error)
+
+
+def find_tool(tool: PathLike) -> Tool:
+    """A path, or a name on PATH. Failing that, `opt` stands for the newest `opt-NN`."""
+    name = os.path.expanduser(tool)
+    # A kernel's PATH often lacks its own environment, where `xdsl-opt` is.
+    folders = [*os.get_exec_path(), os.path.dirname(sys.executable)]
+    path = shutil.which(name, path=os.pathsep.join(folders))
+    if not path and not os.path.dirname(name):
+        path = _newest_version(name, folders)
+    if not path:
+        if os.path.dirname(name):
+            raise TraceError(f"{name} is not a program that can be run; check its path")
+        raise TraceError(f"found no {name} or {name}-NN on PATH; install it, or give its path")
+    return _probed(Path(name).name, os.path.abspath(path), os.stat(path).st_mtime_ns)
+
+
+def _newest_version(name: str, folders: list[str]) -> str | None:
+    versioned = re.compile(rf"{re.escape(name)}-(\d+(?:\.\d+)*)")
+    versions = {
+        path: tuple(map(int, found[1].split(".")))
+        for folder in filter(os.path.isdir, folders)
+        for path in Path(folder).glob("*-[0-9]*")
+        if (found := versioned.fullmatch(path.name)) and shutil.which(path)
+    }
+    return str(max(versions, key=versions.__getitem__)) if versions else None
+
+
+@lru_cache(maxsize=16)
+def _probed(name: str, path: str, _modified: int) -> Tool:
+    """A tool that was built again is asked again, as it may have new passes."""
+    finished = run_process([path, "--help"], "", PROBE_SECONDS)
+    families = [family for each in compilers() for family in each.tools]
+    families.sort(key=lambda family: -len(family.sign))
+    for family in families:
+        if family.sign in finished.stdout:
+            return family.create(name, path, finished.stdout)
+    if finished.failure:
+        raise TraceError(f"{path} --help {finished.failure}\n{shortened(finished.stderr)}".strip())
+    raise TraceError(
+        f"{path} is not a tool like {either(each.example for each in families)}: its --help lists "
+        f"none of {', '.join(each.sign for each in families)}. Run it yourself, "
+        "and open its dump with load"
+    )

@@ -12,9 +12,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from ir_trace_widget.model.compiler import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers import refusals
-from ir_trace_widget.readers.entries import Entry, MemoryEntry, is_hidden
+from ir_trace_widget.readers.entries import MemoryEntry, is_hidden
 from ir_trace_widget.support import limits
 
 _DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {

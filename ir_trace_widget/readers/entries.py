@@ -1,60 +1,40 @@
 """Files and folders as readers see them, whether on disk or inside an archive."""
 
 import os
-from abc import ABC, abstractmethod
 from functools import cached_property
 from pathlib import Path
 
+from ir_trace_widget import registry
+from ir_trace_widget.model.compiler import Entry as Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers.decoding import clean_log, decode
 from ir_trace_widget.readers.refusals import check_size
 from ir_trace_widget.support.files import PathLike
 
 
-class Entry(ABC):
-    """A file or a folder."""
-
-    name: str
-    label: str
-    """How an error message names it."""
-    is_folder: bool
-    warnings: tuple[str, ...] = ()
-    """What went wrong in unpacking it, short of an error."""
-
-    @property
-    @abstractmethod
-    def children(self) -> "dict[str, Entry]":
-        """A folder's entries, sorted by name and without hidden ones. A file has none."""
-
-    @property
-    @abstractmethod
-    def size(self) -> int: ...
-
-    @abstractmethod
-    def read_bytes(self) -> bytes: ...
-
+class _Bytes(Entry):
     def read_text(self, *, strict: bool = True) -> str:
-        """Decoded text with LF line ends. Unless `strict`, bad bytes are shown as escapes."""
         return decode(self.read_bytes(), self.label, strict=strict)
 
     @cached_property
     def log(self) -> str:
-        """A file's text less colours and timestamps. Kept, as every log reader looks at it."""
+        """Kept, as every log reader looks at it."""
         return "" if self.is_folder else clean_log(self.read_text(strict=False))
-
-    def files(self) -> "list[Entry]":
-        return [child for child in self.children.values() if not child.is_folder]
-
-    def folders(self) -> "list[Entry]":
-        return [child for child in self.children.values() if child.is_folder]
 
 
 def is_hidden(name: str) -> bool:
-    """Whether an entry is the litter of an editor or an archiver. TileLang's runs are not."""
-    return (name.startswith(".") and name != ".run_records") or name == "__MACOSX"
+    """Whether an entry is the litter of an editor or an archiver, and no part of a dump."""
+    if name.startswith("."):
+        return all(name not in reader.dot_folders for reader in registry.readers())
+    return name == "__MACOSX"
 
 
-class DiskEntry(Entry):
+def text_entry(name: str, text: str) -> Entry:
+    """A text as a file, for a reader."""
+    return MemoryEntry(name, name, text.encode(errors="backslashreplace"))
+
+
+class DiskEntry(_Bytes):
     def __init__(self, path: Path) -> None:
         self.path = path
         self.name = Path(os.path.abspath(path)).name
@@ -96,7 +76,7 @@ class DiskEntry(Entry):
         return TraceError(f"cannot read {self.label}: {error.strerror or error}")
 
 
-class MemoryEntry(Entry):
+class MemoryEntry(_Bytes):
     """A file if it is given data, else a folder to be filled."""
 
     def __init__(self, name: str, label: str, data: bytes | None = None) -> None:

@@ -1,40 +1,31 @@
 """Finding the reader for a path."""
 
 import os
-import pkgutil
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
-from importlib import import_module
 from typing import BinaryIO
 
+from ir_trace_widget.model.compiler import Entry, Reader
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
-from ir_trace_widget.readers import formats
 from ir_trace_widget.readers.archives import unpack
-from ir_trace_widget.readers.base import Reader
-from ir_trace_widget.readers.entries import DiskEntry, Entry, MemoryEntry
-from ir_trace_widget.readers.formats import text as text_files
-from ir_trace_widget.readers.formats.llvm import is_llvm_log, read_llvm_log
-from ir_trace_widget.readers.formats.mlir_log import read_mlir_log
-from ir_trace_widget.readers.mlir.dumps import has_banner
+from ir_trace_widget.readers.entries import DiskEntry, text_entry
+from ir_trace_widget.readers.numbered import NUMBERED_FILES
 from ir_trace_widget.readers.refusals import check_size
+from ir_trace_widget.readers.snapshots import ONE_FILE, binary_kind, read_files
+from ir_trace_widget.registry import readers
 from ir_trace_widget.support import limits
 from ir_trace_widget.support.collector import paused_collector
 from ir_trace_widget.support.files import PathLike
 
-_LOG_READERS = ("mlir", "llvm")
 _LISTED_DUMPS = 8
 _CHUNK_BYTES = 16 * 1024**2
 
 
-@cache
 def all_readers() -> list[Reader]:
-    names = [module.name for module in pkgutil.iter_modules(formats.__path__)]
-    modules = [import_module(f"{formats.__name__}.{name}") for name in names]
-    readers = [module.READER for module in modules if hasattr(module, "READER")]
-    return sorted(readers, key=lambda reader: (reader.priority, reader.name))
+    listed = [*readers(), NUMBERED_FILES, ONE_FILE]
+    return sorted(listed, key=lambda reader: (reader.priority, reader.name))
 
 
 def reader_names() -> list[str]:
@@ -70,17 +61,6 @@ def read_entries(entries: Sequence[Entry], reader: str | None = None) -> TraceRe
             trace = _read_several(entries, candidates)
     warnings = [warning for entry in entries for warning in entry.warnings]
     return replace(trace, warnings=(*warnings, *trace.warnings))
-
-
-def read_log(text: str, label: str, *, initial: str | None = None) -> TraceRecord:
-    """An MLIR or LLVM log in memory. `initial` is the compiler's input, if it is known."""
-    entry = MemoryEntry(label, label, text.encode(errors="backslashreplace"))
-    with paused_collector():
-        if has_banner(entry.log):
-            return read_mlir_log(entry.log, label, initial)
-        if is_llvm_log(entry.log):
-            return read_llvm_log(entry.log, label, initial)
-    raise _unrecognised(entry, [each for each in all_readers() if each.name in _LOG_READERS])
 
 
 def _read_standard_input() -> bytes:
@@ -138,7 +118,7 @@ def _what_it_is(entry: Entry) -> str:
         return "not a dump folder that can be read; to open a log in it, name that file"
     if not entry.log.strip():
         return "empty; compilers print their dumps to standard error, so redirect that (2> log)"
-    return text_files.binary_kind(entry) or "not a dump that can be read"
+    return binary_kind(entry) or "not a dump that can be read"
 
 
 def _read_several(entries: Sequence[Entry], candidates: list[Reader]) -> TraceRecord:
@@ -150,15 +130,15 @@ def _read_several(entries: Sequence[Entry], candidates: list[Reader]) -> TraceRe
             )
     check_size(sum(entry.size for entry in entries), f"the list of {len(entries)} files")
     for reader in candidates:
-        if reader.name in _LOG_READERS and all(map(reader.detect, entries)):
+        if reader.is_log and all(map(reader.detect, entries)):
             name = f"{entries[0].name} → {entries[-1].name}"
             joined = "\n".join(entry.log for entry in entries)
-            trace = reader.read(MemoryEntry(name, name, joined.encode()))
+            trace = reader.read(text_entry(name, joined))
             note = "Every file has pass banners, so they were read as one log, in the order given."
             return replace(trace, notes=(note, *trace.notes))
-    if text_files.READER not in candidates:
+    if ONE_FILE not in candidates:
         raise TraceError(
             f"{entries[0].label} is one of several files, but the reader {candidates[0].name!r} "
             "takes one dump; name one, or leave the reader out"
         )
-    return text_files.read_files(entries)
+    return read_files(entries)

@@ -1,12 +1,14 @@
 """Refusing input that is beyond the limits, before any work is spent on it."""
 
 from ir_trace_widget.model.errors import TraceError
+from ir_trace_widget.registry import languages
 from ir_trace_widget.support import limits
 
 _DUMP_LESS = "dump fewer passes or functions"
 
 
 def check_size(size: int, label: str) -> None:
+    """Of all that is about to be read, in bytes."""
     if size > limits.MAX_TOTAL_BYTES:
         raise TraceError(
             f"{label} holds more than the limit of {limits.MAX_TOTAL_BYTES:,} bytes; {_DUMP_LESS}"
@@ -32,14 +34,15 @@ def check_lines(text: str, label: str) -> None:
 
 
 def long_line_error(label: str, line: int) -> TraceError:
+    ways = "; ".join(filter(None, (each.advice.long_lines for each in languages().values())))
     return TraceError(
         f"{label}:{line}: the line is longer than the limit of {limits.MAX_LINE_CHARACTERS:,} "
-        "characters; leave large constants out (MLIR: --mlir-elide-elementsattrs-if-larger=64 "
-        "--mlir-elide-resource-strings-if-larger=64)"
+        f"characters; leave large constants out ({ways})"
     )
 
 
 def check_folder_depth(depth: int, label: str) -> None:
+    """A link that leads back into a folder would never end."""
     if depth > limits.MAX_FOLDER_DEPTH:
         raise TraceError(
             f"{label} lies more than the limit of {limits.MAX_FOLDER_DEPTH} folders deep; "

@@ -1,15 +1,90 @@
 """Derived data that only one view needs. The viewer finds it in `trace.annexes`, by kind."""
 
 from collections.abc import Callable
-from typing import Any
+from operator import sub
 
-from ir_trace_widget.languages.parser import Parser
-from ir_trace_widget.model.steps import TraceRecord
-from ir_trace_widget.report.memory_annex import MemoryAnnex
-from ir_trace_widget.report.source import SourceEncoder
-from ir_trace_widget.report.summary_annex import SummaryAnnex
+from ir_trace_widget.analysis.counts import facts_of, output_count
+from ir_trace_widget.analysis.memory import Planners
+from ir_trace_widget.model.compiler import Facts
+from ir_trace_widget.model.memory import Plan
+from ir_trace_widget.model.snapshot import Snapshot
+from ir_trace_widget.model.statements import Unit
+from ir_trace_widget.model.steps import SIDES, TraceRecord
+from ir_trace_widget.parser import Parser
+from ir_trace_widget.report.stored import Json, StoredEncoder
 
-Annex = Callable[[SourceEncoder, TraceRecord], Any]
-"""Called once a chunk. Gives JSON data on what is new in it, or nothing."""
 
+class MemoryAnnex:
+    """js/src/views/memory/plans.ts reads it."""
+
+    def __init__(self, parser: Parser) -> None:
+        self._parser = parser
+        self._snapshots: set[Snapshot] = set()
+        self._units: set[Unit] = set()
+
+    def __call__(self, stored: StoredEncoder, record: TraceRecord) -> Json:
+        planners = Planners(self._parser, record.steps)
+        snapshots, plans = [], {}
+        for step in stored.new_steps:
+            for side in SIDES:
+                snapshot = getattr(step, side)
+                if snapshot in self._snapshots or not (memory := planners.memory_of(step, side)):
+                    continue
+                self._snapshots.add(snapshot)
+                snapshots.append(stored.snapshots[snapshot])
+                for unit in self._parser.module(snapshot).units:
+                    if unit not in self._units and (own := planners.unit_plans(memory, unit)):
+                        self._units.add(unit)
+                        plans[stored.units[unit]] = list(map(_plan, own))
+        return {"snapshots": snapshots, "plans": plans} if snapshots else {}
+
+
+def _plan(plan: Plan) -> Json:
+    return {
+        "space": plan.space,
+        # In columns, which compress far better than rows.
+        "buffers": list(zip(*plan.buffers, strict=True)),
+        "unplanned": plan.unplanned,
+        "conflicts": plan.conflicts,
+        "lines": list(map(sub, plan.lines, (0, *plan.lines))),
+        "live": list(map(sub, plan.live_bytes, (0, *plan.live_bytes))),
+        "arena": plan.arena_bytes,
+        "unshared": plan.unshared_bytes,
+        "claim": plan.claim,
+        "inPlace": plan.allows_in_place,
+        "phases": plan.phases,
+        "notes": plan.notes,
+    }
+
+
+class SummaryAnnex:
+    """What the viewer cannot count for itself. js/src/views/summary/facts.ts reads it."""
+
+    def __init__(self, parser: Parser) -> None:
+        self._parser = parser
+        self._seen: dict[str, list[Snapshot]] = {}
+
+    def __call__(self, stored: StoredEncoder, _record: TraceRecord) -> Json:
+        facts = {}
+        for snapshot in stored.new_snapshots:
+            seen = self._seen.setdefault(snapshot.language, [])
+            seen.append(snapshot)
+            if found := facts_of(self._parser, seen):
+                by_unit = {stored.units[unit]: _facts(each) for unit, each in found.items()}
+                facts[stored.snapshots[snapshot]] = by_unit
+        outputs = [output_count(self._parser, unit) for unit in stored.new_units]
+        return {"outputs": outputs, "facts": facts} if outputs or facts else {}
+
+
+def _facts(facts: Facts) -> Json:
+    return {
+        "fingerprint": facts.fingerprint,
+        "peaks": facts.fusion_peaks,
+        "fused": facts.fused_lines,
+        "sections": [section._asdict() for section in facts.sections],
+    }
+
+
+Annex = Callable[[StoredEncoder, TraceRecord], Json]
+"""Called once a chunk. Gives what is new in it, or nothing."""
 ANNEXES: dict[str, Callable[[Parser], Annex]] = {"memory": MemoryAnnex, "summary": SummaryAnnex}

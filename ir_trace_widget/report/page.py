@@ -3,14 +3,30 @@
 import json
 import re
 import zlib
+from functools import cache
 from html import escape
+from pathlib import Path
+from typing import Literal
 
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
-from ir_trace_widget.report.assets import asset
-from ir_trace_widget.report.chunks import FORMAT_VERSION, Json, Payload, unpack
-from ir_trace_widget.report.source import decode_source
+from ir_trace_widget.report.stored import FORMAT_VERSION, Json, Payload, decode_stored, unpack
 from ir_trace_widget.support import limits
+
+_FOLDER = Path(__file__).parent.parent / "static"
+
+AssetName = Literal["page.js", "page.hashes", "widget.js", "loader.js", "layout.txt"]
+
+
+@cache
+def asset(name: AssetName) -> str:
+    try:
+        return (_FOLDER / name).read_text(encoding="utf-8")
+    except FileNotFoundError as error:
+        raise TraceError(
+            f"the viewer is not built: {_FOLDER / name} is missing; run `make build`"
+        ) from error
+
 
 # Browsers rewrite the tag when they save a page, so it is matched loosely.
 _DATA = re.compile(r"<script\s[^<>]*\bdata-ir-trace(?![\w-])[^<>]*>\s*(\{[^<]*)")
@@ -98,7 +114,7 @@ def read_stored(data: Json, label: str) -> tuple[TraceRecord, Json]:
                 f"{FORMAT_VERSION}; upgrade ir-trace-widget"
             )
         chunks = (unpack(chunk, limits.MAX_TOTAL_BYTES) for chunk in data["source"])
-        return decode_source(chunks), dict(data["state"])
+        return decode_stored(chunks), dict(data["state"])
     except (LookupError, TypeError, ValueError, AttributeError, zlib.error) as error:
         raise _damaged(label, f"{type(error).__name__}: {error}") from error
 

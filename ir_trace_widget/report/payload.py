@@ -5,13 +5,20 @@ from collections.abc import Sequence
 from ir_trace_widget.analysis.analyzer import Analyzer
 from ir_trace_widget.analysis.flow import trace_flow
 from ir_trace_widget.analysis.pairing.result import Pairing
+from ir_trace_widget.model.language import Language
 from ir_trace_widget.model.statements import Module
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
+from ir_trace_widget.registry import language_named
 from ir_trace_widget.report.annexes import ANNEXES
-from ir_trace_widget.report.chunks import FORMAT_VERSION, Json, Payload, pack
-from ir_trace_widget.report.numbering import Numbering
-from ir_trace_widget.report.source import SourceEncoder
-from ir_trace_widget.report.tables import TableEncoder
+from ir_trace_widget.report.statements import TableEncoder
+from ir_trace_widget.report.stored import (
+    FORMAT_VERSION,
+    Json,
+    Numbering,
+    Payload,
+    StoredEncoder,
+    pack,
+)
 from ir_trace_widget.support.collector import paused_collector
 from ir_trace_widget.support.progress import tracked
 
@@ -23,7 +30,7 @@ _FLOW_GROWTH = 1.25
 class PayloadBuilder:
     def __init__(self, analyzer: Analyzer) -> None:
         self._analyzer = analyzer
-        self._source = SourceEncoder(analyzer.parser)
+        self._stored = StoredEncoder(analyzer.parser)
         self._tables = TableEncoder()
         self._annexes = {kind: create(analyzer.parser) for kind, create in ANNEXES.items()}
         self._pairings: Numbering[Pairing] = Numbering()
@@ -42,14 +49,14 @@ class PayloadBuilder:
         indices = [at for at, step in enumerate(steps) if at >= len(sent) or sent[at] is not step]
         with paused_collector():
             analysed = [self._step(at, steps[at]) for at in tracked(indices, "Analysing passes")]
-            source = pack(self._source.encode(record, indices))
+            stored = pack(self._stored.encode(record, indices))
             derived: Json = {"steps": analysed, "growing": is_growing}
             is_flow_due = not _SHORT_TRACE_STEPS < len(steps) < self._steps_in_flow * _FLOW_GROWTH
             derived |= {"flow": self._flow(steps)} if is_flow_due or not is_growing else {}
             derived |= self._new_tables(record)
             self.payload = {
                 "version": FORMAT_VERSION,
-                "source": [*self.payload["source"], source],
+                "source": [*self.payload["source"], stored],
                 "derived": [*self.payload["derived"], pack(derived)],
                 "has_graphs": self.payload["has_graphs"] or self._has_values(),
             }
@@ -72,10 +79,12 @@ class PayloadBuilder:
         }
 
     def _new_tables(self, record: TraceRecord) -> Json:
-        statements, units = self._analyzer.parser.statements, self._source.new_units
+        statements, units = self._analyzer.parser.statements, self._stored.new_units
         tables = [self._tables.encode(unit, statements(unit)) for unit in tracked(units, "Packing")]
-        annexes = {kind: annex(self._source, record) for kind, annex in self._annexes.items()}
+        annexes = {kind: annex(self._stored, record) for kind, annex in self._annexes.items()}
+        languages = dict.fromkeys(snapshot.language for snapshot in self._stored.new_snapshots)
         return {
+            "languages": {name: _language(language_named(name)) for name in languages},
             "templates": self._tables.templates.take_fresh(),
             "tables": tables,
             "pairings": [self._pairing(each) for each in self._pairings.take_fresh()],
@@ -95,17 +104,28 @@ class PayloadBuilder:
             links.setdefault(link.kind, []).extend((link.before - old, link.after - new))
             old, new = link.before, link.after
         return {
-            "before": self._blocks(pairing.before),
-            "after": self._blocks(pairing.after),
+            "before": self._units(pairing.before),
+            "after": self._units(pairing.after),
             "runs": runs,
             "links": links,
             "account": pairing.account,
             "notes": pairing.notes,
         }
 
-    def _blocks(self, module: Module) -> list[int]:
-        return [self._source.blocks[unit] for unit in module.units]
+    def _units(self, module: Module) -> list[int]:
+        return [self._stored.units[unit] for unit in module.units]
 
     def _has_values(self) -> bool:
         statements = self._analyzer.parser.statements
-        return any(unit.name and statements(unit).owners for unit in self._source.new_units)
+        return any(unit.name and statements(unit).owners for unit in self._stored.new_units)
+
+
+def _language(language: Language) -> Json:
+    """js/src/payload/language.ts reads it."""
+    return {
+        "numbered": language.numbered,
+        "indented": language.indented,
+        "counted": language.counted if language.parser else None,
+        "grammar": vars(language.grammar),
+        "rules": vars(language.graph_rules),
+    }

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ir_trace_widget.analysis.memory.plan import Buffer, Plan
+from ir_trace_widget.model.memory import Buffer, Plan
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.support.wording import counted
 

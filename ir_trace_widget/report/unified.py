@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ir_trace_widget.analysis.pairing.reading_order import stretches
-from ir_trace_widget.analysis.pairing.result import Pairing, Run
+from ir_trace_widget.analysis.pairing.result import Pairing, Run, stretches
 from ir_trace_widget.analysis.sequences import align
 from ir_trace_widget.model.statements import Module
 

@@ -20,7 +20,7 @@ function table({ nodes, edges, clusters }: Graph) {
       node.name,
       node.opcode,
       typeOf(node),
-      shortType(typeOf(node)),
+      shortType(typeOf(node), node.unit.language),
       node.kind === "block" ? "" : detailOf(node),
       node.unit.table.starts[node.statement],
       node.cluster,

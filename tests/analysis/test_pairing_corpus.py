@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -11,7 +10,7 @@ import pytest
 
 import ir_trace_widget as irt
 from tests.analysis.programs import branching, stencils
-from tests.corpus import ROOT, corpus
+from tests.corpus import ROOT, corpus, program
 
 WITH_PEER_COUNTS = [
     *("failed_overflow", "layer", "layer_ruff", "matmul", "matmul_explicit", "matmul_k256"),
@@ -29,12 +28,17 @@ def test_counts_agree_with_pypto_ir_trace(name):
     ]
 
 
+def noise(report):
+    return float(re.search(r"shown as edited ([\d.]+)%", report)[1])
+
+
 def test_pairs_agree_with_the_compiler():
     command = [sys.executable, corpus("../tools/score_pairing.py"), corpus("pairs")]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     print(done.stdout)
     assert done.returncode == 0, done.stderr
+    assert noise(done.stdout) <= 0.1
 
 
 def test_rewrapping_is_format_alone():
@@ -65,13 +69,11 @@ def test_each_tensor_operation_pairs_with_the_tile_operation_it_became():
     ]
 
 
-@pytest.mark.parametrize("program", [branching(0), stencils(10)], ids=["branching", "stencils"])
-def test_noise_stays_low_on_other_programs(program, tmp_path):
-    tools, compiler = corpus("../tools"), shutil.which("mlir-opt-22")
-    if not compiler:
-        pytest.skip("mlir-opt-22 is not on PATH")
+@pytest.mark.parametrize("generated", [branching(0), stencils(10)], ids=["branching", "stencils"])
+def test_noise_stays_low_on_other_programs(generated, tmp_path):
+    tools, compiler = corpus("../tools"), program("mlir-opt-22")
     (tmp_path / "mlir-opt").symlink_to(compiler)
-    text, passes = program
+    text, passes = generated
     (tmp_path / "program.mlir").write_text(text)
     environment = os.environ | {"PYTHONPATH": str(ROOT), "PATH": str(tmp_path)}
     options = {"cwd": tmp_path, "env": environment, "text": True}
@@ -80,5 +82,5 @@ def test_noise_stays_low_on_other_programs(program, tmp_path):
     scoring = [sys.executable, tools / "score_pairing.py", "pairs"]
     report = subprocess.run(scoring, capture_output=True, **options).stdout
     print(report)
-    assert float(re.search(r"shown as edited ([\d.]+)%", report)[1]) < 2
+    assert noise(report) <= 0.3
     assert "hidden changes 0 " in report

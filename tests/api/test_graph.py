@@ -48,7 +48,7 @@ def test_a_graph_diff_is_a_page(tmp_path):
     changes = irt.load(FHELIUM).graph(1).diff()
     assert repr(changes) == "<GraphDiff of main in step 1 eliminate-dead-values>"
     assert "fhelium.semantic.add" in str(changes)
-    assert irt.load(changes.save(tmp_path / "a.html"))._state["view"] == "graph"
+    assert irt.load(changes.save(tmp_path / "a.html"))._store.state["view"] == "graph"
     with pytest.raises(ValueError, match=r"saved as \.html"):
         changes.save(tmp_path / "a.svg")
 
@@ -93,7 +93,7 @@ def test_only_a_page_with_graphs_carries_the_layout_engine(tmp_path):
     [
         (lambda: irt.Graph("just words"), irt.TraceError, "no function to draw"),
         (lambda: irt.Graph("def f(x):\n  y = g(x\n"), irt.TraceError, "does not parse"),
-        (lambda: irt.Graph(42), TypeError, "IR text, an xDSL module"),
+        (lambda: irt.Graph(42), TypeError, "IR text or a compiler"),
         (lambda: irt.Graph(FHELIUM), TypeError, r"irt\.load"),
         (lambda: irt.Graph(LOOP, "sun"), ValueError, "did you mean sum"),
         (lambda: irt.Graph(LOOP, flow="both"), ValueError, "'data' or 'control'"),

@@ -79,5 +79,5 @@ def test_renumbering_is_left_out_where_the_viewer_leaves_it_out():
 def test_wrong_arguments():
     with pytest.raises(ValueError, match="has 199 lines, no line 0"):
         transformer().history(11, line=0)
-    with pytest.raises(ValueError, match="side must be"):
+    with pytest.raises(ValueError, match="side is"):
         transformer().history(11, line=1, side="left")

@@ -4,8 +4,7 @@ import time
 
 import ir_trace_widget as irt
 from ir_trace_widget.report.annexes import ANNEXES
-from ir_trace_widget.report.chunks import pack
-from ir_trace_widget.report.source import SourceEncoder
+from ir_trace_widget.report.stored import StoredEncoder, pack
 from ir_trace_widget.support.collector import paused_collector
 
 
@@ -15,7 +14,7 @@ def costs(path):
         started = time.process_time()
         store = irt.load(path)._store
         parser, record = store.analyzer.parser, store.record
-        source = SourceEncoder(parser)
+        source = StoredEncoder(parser)
         source.encode(record, range(len(record.steps)))
         for unit in source.new_units:
             parser.statements(unit)

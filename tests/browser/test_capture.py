@@ -4,8 +4,7 @@ import nbformat
 from playwright.sync_api import expect
 
 from ir_trace_widget.notebook.output import MIME_TYPE
-from ir_trace_widget.report.chunks import unpack
-from ir_trace_widget.report.source import decode_source
+from ir_trace_widget.report.stored import decode_stored, unpack
 from tests.browser.viewer import heading, step
 
 SETUP = """
@@ -31,7 +30,7 @@ with irt.capture() as plain:
 
 def stored_steps(cell):
     chunks = cell.outputs[0].data[MIME_TYPE]["source"]
-    return decode_source(unpack(chunk, 10**8) for chunk in chunks).steps
+    return decode_stored(unpack(chunk, 10**8) for chunk in chunks).steps
 
 
 def test_a_trace_grows_in_place_and_is_kept_when_the_user_interrupts(lab):

@@ -13,8 +13,8 @@ from xdsl.dialects import arith, builtin
 from xdsl.passes import ModulePass, PassPipeline
 
 import ir_trace_widget as irt
-from ir_trace_widget.capturing import lane
-from ir_trace_widget.capturing.adapters import xdsl as adapter
+from ir_trace_widget.capturing import recorder
+from ir_trace_widget.compilers.xdsl import capture as adapter
 from tests.capturing.xdsl_programs import (
     CONTEXT,
     NAMES,
@@ -77,7 +77,7 @@ def test_a_pass_has_its_own_time_without_inner_passes_or_printing(monkeypatch):
         Do(lambda _: spend(10)).apply(CONTEXT, module)
         spend(2)
 
-    monkeypatch.setattr(lane.time, "perf_counter", lambda: clock[0])
+    monkeypatch.setattr(recorder.time, "perf_counter", lambda: clock[0])
     monkeypatch.setattr(adapter, "module_text", lambda op: spend(100) or str(op))
     with irt.capture() as trace:
         compile_module([Do(outer)])
@@ -229,7 +229,7 @@ def test_ir_that_cannot_be_printed_costs_only_that_snapshot(monkeypatch):
 def test_a_fault_of_ours_is_a_warning_and_the_compile_goes_on(part, monkeypatch):
     expected = str(compile_module())
     if part != "listener":
-        monkeypatch.setattr(lane.Lane, part, lambda *_: 1 / 0)
+        monkeypatch.setattr(recorder.Lane, part, lambda *_: 1 / 0)
     with irt.capture() as trace:
         if part == "listener":
             trace._store.listeners.append(lambda: 1 / 0)

@@ -70,7 +70,7 @@ def test_modes(mode, prints, writes, capsys, tmp_path):
 def test_the_page_opens_with_the_context_and_its_folder_is_made():
     steps = irt.pass_diff(parse(), PASSES, mode="html", context=5, html_path="tmp/selected.html")
     page = irt.load("tmp/selected.html")
-    assert page._state["context"] == 5
+    assert page._store.state["context"] == 5
     assert [step.after for step in page.steps] == [step.after for step in steps.trace.steps]
     assert repr(steps) == "<Pass diff: 3 steps, 2 changed>"
     assert "application/vnd.ir-trace+json" in steps._repr_mimebundle_()

@@ -31,7 +31,7 @@ def test_the_default_is_an_ordinary_file_in_the_current_folder(tmp_path, capsys)
         os.umask(previous)
     (page,) = tmp_path.iterdir()
     assert (page.name, stat.S_IMODE(page.stat().st_mode)) == ("ir_trace.html", 0o640)
-    assert irt.load(page)._state["context"] == 1
+    assert irt.load(page)._store.state["context"] == 1
     assert capsys.readouterr() == ("", "")
 
 
@@ -144,7 +144,7 @@ def test_a_function_narrows_every_format(capsys):
     assert "".join(line[0] for line in lines[5:]) == "--+++"
     main(narrowed)
     page = irt.load("ir_trace.html")
-    assert ([step.number for step in page.steps], page._state["function"]) == (
+    assert ([step.number for step in page.steps], page._store.state["function"]) == (
         [11],
         "Transformer.emit",
     )

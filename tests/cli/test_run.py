@@ -179,7 +179,7 @@ threading.Thread(target=late).start()
 def test_a_script_with_no_passes_is_told_why(run):
     _, err, code = run("")
     assert code == 0
-    assert err.startswith("ir-trace: warning: No pass was captured. None of TVM")
+    assert err.startswith("ir-trace: warning: No pass was captured. None of ")
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,13 @@ def ask_viewer(tmp_path_factory):
 def table(network):
     nodes = [
         [
-            *(node.kind, node.name, node.opcode, node.type, short_type(node.type)),
+            *(
+                node.kind,
+                node.name,
+                node.opcode,
+                node.type,
+                short_type(node.type, network.function.rules),
+            ),
             *("" if node.kind == "block" else node.detail, node.line - 1, node.cluster),
         ]
         for node in network.nodes

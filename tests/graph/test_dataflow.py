@@ -133,7 +133,9 @@ def test_dotted_names_are_clusters_and_guesses_say_so():
     ],
 )
 def test_short_types(ir, expected):
-    types = {node.name: short_type(node.type) for node in irt.Graph(ir).nodes}
+    graph = irt.Graph(ir)
+    rules = graph._network.function.rules
+    types = {node.name: short_type(node.type, rules) for node in graph.nodes}
     assert {name: types[name] for name in expected} == expected
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import ir_trace_widget as irt
 from ir_trace_widget.graph import SvgGraphPresentation, SvgNodeSection
-from ir_trace_widget.graph.stubs import edges_to_cut
+from ir_trace_widget.graph.dot import edges_to_cut
 from tests.graphs import AWKWARD, LOOP, hub, named
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 from llvmlite import binding
 
-from ir_trace_widget.languages.registry import detect_language
 from ir_trace_widget.model.statements import Kind
+from ir_trace_widget.registry import detect_language
 from tests.corpus import ROOT
 from tests.parsed import definers, parsed_functions, parsed_units
 

@@ -5,8 +5,8 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import Builtin
 from xdsl.parser import Parser as XdslParser
 
+from ir_trace_widget.languages.mlir.lexing import MAX_REGION_DEPTH
 from ir_trace_widget.model.statements import UNBOUND, Kind
-from ir_trace_widget.support.limits import MAX_REGION_DEPTH
 from tests.corpus import corpus
 from tests.parsed import definers, parsed_functions, parsed_units
 from tests.reading import SAMPLES, read

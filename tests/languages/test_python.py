@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ir_trace_widget.languages.parser import Parser
-from ir_trace_widget.languages.registry import detect_language
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.statements import UNBOUND, Kind
+from ir_trace_widget.parser import Parser
+from ir_trace_widget.registry import detect_language
 from tests.corpus import ROOT, corpus
 from tests.parsed import definers, parsed_functions, parsed_units
 

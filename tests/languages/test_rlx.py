@@ -3,11 +3,10 @@ from collections import Counter
 
 import pytest
 
-from ir_trace_widget.languages.parser import Parser
-from ir_trace_widget.languages.rlx.kinds import kind_of
-from ir_trace_widget.languages.rlx.nodes import Node, read_node
+from ir_trace_widget.languages.rlx.nodes import Node, kind_of, read_node
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.statements import UNBOUND, Kind
+from ir_trace_widget.parser import Parser
 from tests.corpus import ROOT, corpus
 
 SAMPLES = ROOT / "tests" / "samples" / "rlx"

@@ -14,7 +14,7 @@ from tests.pipelines.programs import MLIR, needs
 
 SETUP = """
 import gc, threading, weakref, ipywidgets, ir_trace_widget as irt
-from ir_trace_widget.notebook import cells, subscription
+from ir_trace_widget.notebook import cells, feed
 def small():
     return irt.Trace.from_snapshots([("input", "a = f(1)"), ("fold", "a = 2")])
 """
@@ -76,7 +76,7 @@ def test_running_a_cell_again_or_deleting_it_lets_go_of_its_widgets_and_traces(k
     kernel.run("kept", "made = weakref.WeakSet(); display(small())")
     for _ in range(5):
         kernel.run("a", "trace = small(); made.add(trace); display(trace); display(trace.diff(1))")
-    census = "gc.collect(); (len(made), len(subscription._feeds), len(cells._outputs))"
+    census = "gc.collect(); (len(made), len(feed._feeds), len(cells._outputs))"
     assert kernel.value(census) == "(1, 2, 3)"
     kernel.run("b", "del trace", deletedCells=["a"])
     assert kernel.value(census) == "(0, 1, 1)"

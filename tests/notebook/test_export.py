@@ -13,7 +13,7 @@ import pytest
 import ir_trace_widget as irt
 from ir_trace_widget.cli.main import main
 from ir_trace_widget.notebook.output import MIME_TYPE
-from ir_trace_widget.report.assets import asset
+from ir_trace_widget.report.page import asset
 from tests.corpus import ROOT
 from tests.notebook.stored import notebook_of
 

@@ -4,8 +4,7 @@ import pytest
 
 import ir_trace_widget as irt
 from ir_trace_widget.notebook.feed import Feed
-from ir_trace_widget.report.chunks import unpack
-from ir_trace_widget.report.source import decode_source
+from ir_trace_widget.report.stored import decode_stored, unpack
 from tests.capturing.xdsl_programs import PASSES, Do, compile_module
 
 
@@ -15,7 +14,7 @@ def watch(trace):
 
 
 def steps_in(payload):
-    return decode_source(unpack(chunk, 10**8) for chunk in payload["source"]).steps
+    return decode_stored(unpack(chunk, 10**8) for chunk in payload["source"]).steps
 
 
 def test_a_capture_arrives_in_batches_and_is_whole_when_the_block_ends():

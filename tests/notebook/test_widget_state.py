@@ -8,7 +8,7 @@ import pytest
 
 import ir_trace_widget as irt
 from ir_trace_widget.notebook.bundle import Carrier
-from ir_trace_widget.report.assets import asset
+from ir_trace_widget.report.page import asset
 
 
 def small(title="small"):

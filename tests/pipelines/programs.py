@@ -1,6 +1,5 @@
 """Small programs for the real tools, and stand-ins for tools that misbehave."""
 
-import shutil
 import sys
 
 import pytest
@@ -31,7 +30,7 @@ define internal void @unused() {
 
 
 def needs(tool):
-    return pytest.mark.skipif(not shutil.which(tool), reason=f"{tool} is not installed")
+    return pytest.mark.needs(tool)
 
 
 def script(path, body, usage="--mlir-print-ir-after-all"):

@@ -6,8 +6,7 @@ import sys
 import pytest
 
 from ir_trace_widget import TraceError
-from ir_trace_widget.pipelines.running import ir_opt
-from ir_trace_widget.pipelines.tools import find_tool
+from ir_trace_widget.pipelines.running import find_tool, ir_opt
 from tests.pipelines.programs import LLVM, MLIR, needs
 
 with_mlir, with_llvm = needs("mlir-opt-22"), needs("opt-22")

@@ -10,9 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ir_trace_widget import TraceError
-from ir_trace_widget.pipelines.running import ir_opt
-from ir_trace_widget.pipelines.syntax import split_pipeline, split_words
-from ir_trace_widget.pipelines.tools import find_tool
+from ir_trace_widget.pipelines.running import find_tool, ir_opt
+from ir_trace_widget.pipelines.tools import split_pipeline, split_words
 from ir_trace_widget.support import limits
 from tests.corpus import ROOT
 from tests.pipelines.programs import MLIR, script

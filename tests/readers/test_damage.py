@@ -1,20 +1,21 @@
-"""No truncation or mutation of a sample raises anything but TraceError."""
+"""Most damaged samples still open, and the others raise nothing but TraceError."""
 
 import gzip
 import io
 import lzma
 import tarfile
 from contextlib import suppress
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.errors import TraceError
+from ir_trace_widget.parser import Parser
 from ir_trace_widget.readers.archives import unpack
-from ir_trace_widget.readers.loading import read_entries, read_log
-from tests.reading import SAMPLES, files_in, mlir_log, read_data, read_folder, zipped
+from ir_trace_widget.readers.loading import read_entries
+from tests.reading import SAMPLES, files_in, mlir_log, read_data, read_folder, read_log, zipped
 
 PIECES = [
     b"",
@@ -38,7 +39,7 @@ FOLDERS = ["mlir/tree", "mlir/tree-local", "pypto", "tilelang", "tvm", "fhelium"
 
 @st.composite
 def damaged(draw, data):
-    random = draw(st.randoms(use_true_random=True))
+    random = Random(draw(st.integers(0, 2**32)))
     for _ in range(random.randint(1, 4)):
         start, other = random.randint(0, len(data)), random.randint(0, len(data))
         if random.random() < 0.5:
@@ -61,25 +62,42 @@ def check(trace):
                 assert parser.statements(unit).starts[-1] == len(unit.lines)
 
 
+def share_opened(read, damage):
+    """Of many damaged inputs. Each is read soundly or refused."""
+    outcomes = []
+
+    @given(damage)
+    def attempt(data):
+        outcomes.append(False)
+        with suppress(TraceError):
+            check(read(data))
+            outcomes[-1] = True
+
+    attempt()
+    return sum(outcomes) / len(outcomes)
+
+
 @pytest.mark.parametrize("name", FILES)
-@given(data=st.data())
-def test_files(name, data):
-    with suppress(TraceError):
-        check(read_data(data.draw(damaged((SAMPLES / "mlir" / name).read_bytes()))))
+def test_files(name):
+    assert share_opened(read_data, damaged((SAMPLES / "mlir" / name).read_bytes())) > 0.6
+
+
+@st.composite
+def damaged_folder(draw, name):
+    files = files_in(SAMPLES / name)
+    victim = draw(st.sampled_from(sorted(files)))
+    files[victim] = draw(damaged(files[victim]))
+    for lost in draw(st.sets(st.sampled_from(sorted(files)), max_size=1)):
+        content = files.pop(lost)
+        if draw(st.booleans()):
+            files[draw(damaged(lost.encode())).decode(errors="replace")] = content
+    return files
 
 
 @pytest.mark.parametrize("name", FOLDERS)
-@given(data=st.data())
-def test_folders(name, data):
-    files = files_in(SAMPLES / name)
-    victim = data.draw(st.sampled_from(sorted(files)))
-    files[victim] = data.draw(damaged(files[victim]))
-    for lost in data.draw(st.sets(st.sampled_from(sorted(files)), max_size=1)):
-        content = files.pop(lost)
-        if data.draw(st.booleans()):
-            files[data.draw(damaged(lost.encode())).decode(errors="replace")] = content
-    with suppress(TraceError):
-        check(read_folder(files))
+def test_folders(name):
+    # A missing snapshot is rightly refused where the files are numbered without gaps.
+    assert share_opened(read_folder, damaged_folder(name)) > 0.1
 
 
 @given(damaged((SAMPLES / "mlir" / "input.mlir").read_bytes()))
@@ -107,7 +125,9 @@ ARCHIVES = {
 
 
 @pytest.mark.parametrize("kind", ARCHIVES)
-@given(data=st.data())
-def test_archives(kind, data):
-    with suppress(TraceError):
-        check(read_entries([unpack("dump", "dump", data.draw(damaged(ARCHIVES[kind])))]))
+def test_archives(kind):
+    def read(data):
+        return read_entries([unpack("dump", "dump", data)])
+
+    check(read(ARCHIVES[kind]))
+    assert share_opened(read, damaged(ARCHIVES[kind])) < 1

@@ -7,11 +7,10 @@ import sys
 import pytest
 
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.readers.loading import read_log
 from ir_trace_widget.readers.snapshots import from_named_texts
 from ir_trace_widget.support import limits
 from tests.corpus import corpus
-from tests.reading import SAMPLES, files_in, mlir_log, read, read_data, read_folder
+from tests.reading import SAMPLES, files_in, mlir_log, read, read_data, read_folder, read_log
 
 INPUT = SAMPLES / "mlir" / "input.mlir"
 
@@ -122,7 +121,7 @@ def test_a_log_in_memory_is_cleaned_and_may_be_llvms():
     function = "define void @f() {\n  ret void\n}\n"
     (step,) = read_log(f"; *** IR Dump After A on f ***\n{function}", "x", initial=function).steps
     assert step.before.text == function
-    with pytest.raises(TraceError, match="cell is not a dump"):
+    with pytest.raises(TraceError, match="cell shows no pass"):
         read_log("nothing", "cell")
 
 

@@ -8,9 +8,9 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from ir_trace_widget.report.chunks import FORMAT_VERSION
 from ir_trace_widget.report.page import render_page
 from ir_trace_widget.report.payload import PayloadBuilder
+from ir_trace_widget.report.stored import FORMAT_VERSION
 from tests.corpus import ROOT
 from tests.made_traces import trace_of
 from tests.timeline.encoding import device, kernel, load_words, packets, writes

@@ -74,3 +74,24 @@ def test_python_and_the_page_agree(name, ask_viewer):
     assert answers["counts"] == [
         [[each.count, each.change] for each in search.counts] for search in searches
     ]
+
+
+@pytest.mark.parametrize("count", [5, 2200, 20_000])
+def test_lines_that_are_put_back_with_their_ends_swapped(count, ask_viewer):
+    lines = [f"line {at}" for at in range(count)]
+    texts = [lines, ["gone"], [lines[-1], *lines[1:-1], lines[0]]]
+    trace = irt.Trace.from_snapshots((str(at), "\n".join(text)) for at, text in enumerate(texts))
+    asked = {"ignore": [], "ranges": [[0, 1]], "lines": [], "queries": []}
+    (answer,) = ask_viewer({"payload": trace._store.payload(), **asked})["ranges"]
+    assert answer == summary(trace.diff(1, to=2))
+    assert [sum(map(bool, side)) for side in answer["changes"]] == [2, 2]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_repetitive_lines_that_are_put_back_in_another_order(seed, ask_viewer):
+    generator = random.Random(seed)
+    first, last = ("\n".join(generator.choices("abcdefg", k=3000)) for _ in range(2))
+    trace = irt.Trace.from_snapshots([("a", first), ("b", "gone"), ("c", last)])
+    asked = {"ignore": [], "ranges": [[0, 1]], "lines": [], "queries": []}
+    (answer,) = ask_viewer({"payload": trace._store.payload(), **asked})["ranges"]
+    assert answer == summary(trace.diff(1, to=2))

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import ir_trace_widget as irt
 from ir_trace_widget.api.view import page_text
 from ir_trace_widget.model.steps import StepRecord
-from ir_trace_widget.report.chunks import FORMAT_VERSION
 from ir_trace_widget.report.page import read_page
+from ir_trace_widget.report.stored import FORMAT_VERSION
 from tests.made_traces import trace_of
 from tests.report.stored_page import FOLDER, STATE, sample_trace
 
@@ -28,7 +28,7 @@ def test_a_page_of_every_version_opens_whole(version, tmp_path):
     for path in (page, irt.load(page).save(tmp_path / "again.html")):
         trace = irt.load(path)
         assert without_attachments(trace) == sample_trace()._store.record
-        assert trace._state == STATE
+        assert trace._store.state == STATE
         assert irt.Checks(trace).first_bad.name == "fold"
         assert irt.load_timeline(path).save_perfetto(tmp_path / "trace.json").stat().st_size > 1000
 

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ir_trace_widget.analysis.pairing.matching import INLINED, UNPAIRED, Scope
-from ir_trace_widget.analysis.pairing.program import Program
+from ir_trace_widget.analysis.pairing.matching import INLINED, UNPAIRED, Program, Scope
 from ir_trace_widget.analysis.pairing.result import Link
 from ir_trace_widget.analysis.sequences import align
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.statements import Kind, Unit
+from ir_trace_widget.parser import Parser
 
 _CALLING = re.compile(r"call|invoke|launch|dispatch|submit|^(?:self|cls|Module)\.")
 _NAME = re.compile(r"""@"([^"]+)"|@([\w$.-]+)|(\w+)""")

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 
 from ir_trace_widget.analysis import changes as change
-from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching
-from ir_trace_widget.analysis.pairing.program import Program
+from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program
 from ir_trace_widget.analysis.pairing.units import UnitPlan
 from ir_trace_widget.analysis.sequences import heaviest_chain
 from ir_trace_widget.model.statements import NO_PARENT, UNBOUND, Form, Kind
+from ir_trace_widget.registry import language_named
 from ir_trace_widget.support.memo import Memo
 
 # What it is called when a statement whose place means nothing comes, goes or moves.
@@ -109,7 +109,7 @@ def _spelling_change(matching: Matching, old: int, new: int, plan: UnitPlan) -> 
         return change.NAMES if is_renamed else change.FORMAT
     if plan.by_line and before.forms[old].kind != Kind.BLANK:
         unit, _ = before.module.locate(before.starts[old])
-        if unit in plan.by_line and unit.language == "python":
+        if unit in plan.by_line and language_named(unit.language).indented:
             # Unparsed, its indentation cannot be proved to mean nothing.
             return change.FORMAT | change.NESTING
     return change.FORMAT

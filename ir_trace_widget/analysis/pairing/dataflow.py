@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 
 from ir_trace_widget.analysis.pairing.likeness import Keys
-from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Scope
-from ir_trace_widget.analysis.pairing.program import HOLDS, Program
+from ir_trace_widget.analysis.pairing.matching import HOLDS, UNPAIRED, Program, Scope
 from ir_trace_widget.analysis.sequences import unique_matches
 from ir_trace_widget.model.statements import Kind
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 
-from ir_trace_widget.analysis.pairing.matching import Scope
-from ir_trace_widget.analysis.pairing.program import Program
+from ir_trace_widget.analysis.pairing.matching import Program, Scope
 
 Likeness = Callable[[Program, Iterable[int]], dict[int, Hashable]]
 Keys = dict[int, Hashable]

@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Scope
-from ir_trace_widget.analysis.pairing.program import Program
+from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.pairing.result import Link
 from ir_trace_widget.model.statements import Kind
 

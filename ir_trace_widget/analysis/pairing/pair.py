@@ -6,14 +6,13 @@ from ir_trace_widget.analysis.changes import INSERTED
 from ir_trace_widget.analysis.pairing.account import describe
 from ir_trace_widget.analysis.pairing.classify import classify, existence_change
 from ir_trace_widget.analysis.pairing.links import infer_links
-from ir_trace_widget.analysis.pairing.matching import Matching
-from ir_trace_widget.analysis.pairing.program import Program
+from ir_trace_widget.analysis.pairing.matching import Matching, Program
 from ir_trace_widget.analysis.pairing.result import Link, Pairing, Run
 from ir_trace_widget.analysis.pairing.stages import match
 from ir_trace_widget.analysis.pairing.units import UnitPlan, plan_units
-from ir_trace_widget.languages.parser import Parser
-from ir_trace_widget.languages.registry import LANGUAGES
 from ir_trace_widget.model.statements import Form, Module
+from ir_trace_widget.parser import Parser
+from ir_trace_widget.registry import language_named
 from ir_trace_widget.support.collector import paused_collector
 
 ROUGH_NOTE = (
@@ -37,7 +36,9 @@ def pair_modules(
         return Pairing(before, after, runs, [], [], frozenset(), "")
     with paused_collector():
         plan = plan_units(parser, before, after)
-        numbered = any(LANGUAGES[unit.language].numbered for unit in (*plan.before, *plan.after))
+        numbered = any(
+            language_named(unit.language).numbered for unit in (*plan.before, *plan.after)
+        )
         programs = Program(before, plan.before), Program(after, plan.after)
         matching = Matching(*programs, trust_names=not numbered)
         links = sorted(matcher(matching, plan, parser))

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from ir_trace_widget.analysis.pairing.dataflow import follow_users
 from ir_trace_widget.analysis.pairing.likeness import Keys
-from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Scope
-from ir_trace_widget.analysis.pairing.program import Program
+from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.sequences import align
 from ir_trace_widget.model.statements import Kind
 

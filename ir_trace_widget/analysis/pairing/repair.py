@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from ir_trace_widget.analysis.pairing.matching import INLINED, UNPAIRED, Scope
-from ir_trace_widget.analysis.pairing.program import HOLDS
+from ir_trace_widget.analysis.pairing.matching import HOLDS, INLINED, UNPAIRED, Scope
 from ir_trace_widget.model.statements import NO_PARENT, Kind
 
 MAX_FAN_OUT = 12

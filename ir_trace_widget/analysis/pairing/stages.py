@@ -4,13 +4,12 @@ from collections.abc import Callable
 
 from ir_trace_widget.analysis.pairing import calls, dataflow, likeness, position
 from ir_trace_widget.analysis.pairing.likeness import Keys, Likeness
-from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Scope
-from ir_trace_widget.analysis.pairing.program import Program
+from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.pairing.repair import repair, repair_labels
 from ir_trace_widget.analysis.pairing.result import Link
 from ir_trace_widget.analysis.pairing.units import UnitPlan
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.statements import Kind, Statements, Unit
+from ir_trace_widget.parser import Parser
 
 MAX_REPAIRS = 3
 

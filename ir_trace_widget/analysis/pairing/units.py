@@ -5,8 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from ir_trace_widget.analysis.sequences import heaviest_chain
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.statements import Kind, Module, Statements, Unit
+from ir_trace_widget.parser import Parser
 
 MIN_LIKENESS = 0.6
 """How much of their bodies two functions share if one is the other, renamed."""

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ir_trace_widget.languages.base import Piece
-from ir_trace_widget.support.memo import Memo
+from ir_trace_widget.plugin import Memo, Piece
 
 STRING = r'"[^"\n]*"'
 NAME = rf"(?:[-\w$.]+|{STRING})"

@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ir_trace_widget.languages.aliases import digest
 from ir_trace_widget.languages.llvm.lexing import ATTRIBUTES_COMMENT, EMPTY_COMMENT, STRING
 from ir_trace_widget.languages.llvm.scanner import is_debug_node
-from ir_trace_widget.support.memo import Memo
+from ir_trace_widget.plugin import Memo, digest
 
 _REFERENCE = re.compile(rf"{STRING}|;.*|([#!]\d+)\b")
 _DEFINITION = re.compile(r"\s*(?:attributes\s+(?=#))?([#!]\d+)\s*=\s*")

@@ -3,11 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ir_trace_widget.languages.base import BLANK_FORM
-from ir_trace_widget.languages.mlir.aliases import ALIAS_DEFINITION
-from ir_trace_widget.languages.mlir.lexing import STRING
-from ir_trace_widget.model.statements import Form, Kind
-from ir_trace_widget.support.memo import Memo
+from ir_trace_widget.languages.mlir.lexing import ALIAS_DEFINITION, STRING
+from ir_trace_widget.plugin import BLANK_FORM, Form, Kind, Memo
 
 _MASK = "\0"
 _NAME = r"[%^][\w$.]+(?:-(?!>)[\w$.]*)*(?:#\d+)?"

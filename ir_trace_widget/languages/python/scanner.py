@@ -3,11 +3,13 @@
 import re
 from typing import NamedTuple
 
-from ir_trace_widget.languages.base import BLANK_FORM, UnreadableError
-from ir_trace_widget.languages.python.lexing import depth_change, hide_strings
-from ir_trace_widget.languages.python.punctuation import canonical_punctuation, compact
-from ir_trace_widget.model.statements import Form, Kind
-from ir_trace_widget.support.memo import Memo
+from ir_trace_widget.languages.python.lexing import (
+    canonical_punctuation,
+    compact,
+    depth_change,
+    hide_strings,
+)
+from ir_trace_widget.plugin import BLANK_FORM, Form, Kind, Memo, UnreadableError
 
 # Not values: attributes, keyword arguments, keywords and the printers' namespaces.
 _VALUE = re.compile(

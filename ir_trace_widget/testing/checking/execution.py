@@ -14,7 +14,7 @@ from ir_trace_widget.testing.checking.arguments import GuardedArray
 from ir_trace_widget.testing.inputs import Vectors, vectors
 from ir_trace_widget.testing.isolation import Died, TimedOut, isolated
 from ir_trace_widget.testing.operators import Buffer
-from ir_trace_widget.testing.runners.base import (
+from ir_trace_widget.testing.runners import (
     CannotRun,
     Crash,
     FunctionRunner,

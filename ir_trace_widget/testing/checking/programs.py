@@ -1,26 +1,15 @@
 """The whole program at each point of a pipeline, though a step may hold only part of it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ir_trace_widget.languages.llvm.lexing import LOOP_TITLE, STRING, is_define
-from ir_trace_widget.languages.mlir.aliases import expand_aliases
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.statements import Unit
 from ir_trace_widget.model.steps import Side, StepRecord
+from ir_trace_widget.parser import Parser
 
 Program = tuple[Unit, ...]
-
-_MODULE = re.compile(r'; ModuleID|source_filename|"?(?:builtin\.)?module\b')
-_LLVM_NUMBERED = re.compile(rf"({STRING})| #\d+|,? !\w[\w.]* !\d+")
-_LLVM_GROUP = re.compile(r" #\d+")
-_LLVM_HEADER_END = re.compile(
-    r"(?: (?:section|partition|comdat|align|gc|prefix|personality)\b.*)? \{$"
-)
-_LONGEST_ALIAS = 100_000
 
 
 class Point(NamedTuple):
@@ -46,7 +35,9 @@ def pipeline_points(parser: Parser, steps: Sequence[StepRecord]) -> list[list[Po
     for index, side in _events(steps):
         step = steps[index]
         snapshot = step.before if side == "before" else step.after
-        is_loop = any(each.lines and each.lines[0].startswith(LOOP_TITLE) for each in step.compared)
+        is_loop = any(
+            parser.syntaxes[each.language].is_fragment(each.lines) for each in step.compared
+        )
         chain = chain if is_loop else step.chain
         walk = walks.setdefault(chain, _Walk(parser))
         if not is_loop:
@@ -90,7 +81,7 @@ class _Walk:
     def visit(self, index: int, side: Side, step: StepRecord, snapshot: Snapshot) -> None:
         latest = self.programs.get(snapshot.language, ())
         program = self.parser.module(snapshot).units
-        if snapshot.language in ("llvm", "mlir") and step.scope and not _is_module(snapshot):
+        if step.scope and not self.parser.syntaxes[snapshot.language].is_whole(snapshot.lines):
             program = self._spliced(latest, snapshot)
         elif (side == "before" or step.before == step.after) and self._restates(program, latest):
             program = latest
@@ -106,7 +97,7 @@ class _Walk:
     def _restates(self, program: Program, latest: Program) -> bool:
         """A reader puts a module together for reading, with numbers that may cite nothing."""
         return len(program) == len(latest) and all(
-            new is old or (old in self.originals and _same_code(self.originals[old], new))
+            new is old or (old in self.originals and self._same_code(self.originals[old], new))
             for new, old in zip(program, latest, strict=True)
         )
 
@@ -116,13 +107,9 @@ class _Walk:
         for name, dumped in module.functions.items():
             place = next((at for at, unit in enumerate(units) if unit.name == name), None)
             old = None if place is None else units[place]
-            if old and _same_code(self.originals.get(old, old), dumped):
+            if old and self._same_code(self.originals.get(old, old), dumped):
                 continue
-            if snapshot.language == "llvm":
-                lines = _without_numbers(dumped.lines, old.lines if old else ())
-            else:
-                start = module.start_of[dumped]
-                lines = expand_aliases(snapshot.lines, _LONGEST_ALIAS)[start:][: len(dumped.lines)]
+            lines = self.parser.syntaxes[snapshot.language].portable(module, dumped, old)
             new = Unit(name, snapshot.language, lines, lines)
             self.originals[new] = dumped
             if place is None:
@@ -132,38 +119,10 @@ class _Walk:
                 units[place] = new
         return tuple(units)
 
+    def _same_code(self, first: Unit, second: Unit) -> bool:
+        """A function is indented and numbered one way in its module, and another on its own."""
 
-def _is_module(snapshot: Snapshot) -> bool:
-    return any(map(_MODULE.match, snapshot.lines))
+        def code(unit: Unit) -> list[str]:
+            return [line.strip() for line in self.parser.syntaxes[unit.language].code(unit)]
 
-
-def _same_code(first: Unit, second: Unit) -> bool:
-    """A function is indented and numbered one way in its module, and another on its own."""
-
-    def code(unit: Unit) -> list[str]:
-        lines = _without_numbers(unit.lines, ()) if unit.language == "llvm" else unit.resolved
-        return [line.strip() for line in lines]
-
-    return first is second or code(first) == code(second)
-
-
-def _without_numbers(lines: Sequence[str], old_lines: Sequence[str]) -> tuple[str, ...]:
-    """A lone LLVM function cites attribute groups and metadata that its dump does not hold.
-
-    They are hints, and are dropped. Its own group, which names the CPU, is the module's.
-    """
-    old_header = next(filter(is_define, old_lines), "")
-    group = "".join(_LLVM_GROUP.findall(re.sub(STRING, "", old_header)))
-    kept = []
-    for line in lines:
-        if (
-            line.lstrip().startswith("#dbg_")
-            or "@llvm.dbg." in line
-            or "noalias.scope.decl" in line
-        ):
-            continue
-        bare = _LLVM_NUMBERED.sub(lambda found: found[1] or "", line)
-        if is_define(bare):
-            bare = _LLVM_HEADER_END.sub(lambda found: group + found[0], bare, count=1)
-        kept.append(bare)
-    return tuple(kept)
+        return first is second or code(first) == code(second)

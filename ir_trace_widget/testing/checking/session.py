@@ -5,9 +5,9 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import StepRecord
+from ir_trace_widget.parser import Parser
 from ir_trace_widget.support.progress import tracked
 from ir_trace_widget.testing.checking.arguments import Inputs, as_vectors
 from ir_trace_widget.testing.checking.bisection import bisect
@@ -16,7 +16,7 @@ from ir_trace_widget.testing.checking.execution import Executor
 from ir_trace_widget.testing.checking.findings import Finding, findings_of
 from ir_trace_widget.testing.checking.judging import Json
 from ir_trace_widget.testing.checking.programs import Point, pipeline_points
-from ir_trace_widget.testing.runners.base import as_runner
+from ir_trace_widget.testing.runners import as_runner
 from ir_trace_widget.testing.tolerance import Tolerance
 
 MAX_DETAIL_CHARACTERS = 2500

@@ -14,16 +14,14 @@ from typing import Any
 
 import numpy as np
 
-from ir_trace_widget.languages.registry import LANGUAGES, checked_language, detect_language
+from ir_trace_widget.registry import detect_language, language_named, languages
 from ir_trace_widget.testing.arrays import Array
 from ir_trace_widget.testing.isolation import describe_exit
 from ir_trace_widget.testing.operators import Buffer, outputs_of
-from ir_trace_widget.testing.runners.base import CannotRun, Crash, Kernel, Runner
+from ir_trace_widget.testing.runners import CannotRun, Crash, Kernel, Runner
 from ir_trace_widget.testing.timing import DeviceTime
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-# LLVM prints machine code in a form that no tool reads back.
-_READABLE = tuple(name for name in LANGUAGES if name != "machine")
 
 
 class CommandRunner(Runner):
@@ -43,7 +41,8 @@ class CommandRunner(Runner):
         skip_codes: Collection[int] = (125,),
         language: str | None = None,
     ) -> None:
-        self.languages = (checked_language(language),) if language else _READABLE
+        readable = tuple(name for name, each in languages().items() if each.is_input)
+        self.languages = (language_named(language).name,) if language else readable
         words = shlex.split(command) if isinstance(command, str) else map(str, command)
         self._words, self._parse, self._skip_codes = list(words), parse, skip_codes
         if not self._words or not shutil.which(self._words[0]):
@@ -55,7 +54,7 @@ class CommandRunner(Runner):
     def _run(self, text: str, arrays: dict[Buffer, Array]) -> tuple[Any, DeviceTime]:
         mentioned = set(_PLACEHOLDER.findall(" ".join(self._words)))
         passed = [buffer for buffer in arrays if buffer.name in mentioned]
-        suffix = next(iter(LANGUAGES[detect_language(text)].suffixes), ".txt")
+        suffix = next(iter(language_named(detect_language(text)).suffixes), ".txt")
         with TemporaryDirectory() as folder:
             files = {buffer.name: Path(folder, f"{buffer.name}.bin") for buffer in passed}
             for buffer in passed:

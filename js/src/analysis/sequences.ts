@@ -1,4 +1,5 @@
 import { countWhile } from "../payload/sorted";
+import { entryOf } from "./memo";
 
 /** The positions of the rising subsequence of greatest weight. Targets are distinct. */
 export function heaviestChain(targets: number[], weights?: number[]): number[] {
@@ -14,6 +15,35 @@ export function heaviestChain(targets: number[], weights?: number[]): number[] {
   const chain: number[] = [];
   for (let at = best[best.length - 1].last; at >= 0; at = previous[at]) chain.push(at);
   return chain.reverse();
+}
+
+const MAX_ROUNDS = 8;
+
+/** Positions that hold equal items, both rising, as `common_order` in sequences.py finds them. */
+export function commonOrder<Item>(left: Item[], right: Item[]): [number, number][] {
+  const pairs: [number, number][] = [];
+  const fill = (old: number, oldStop: number, next: number, nextStop: number, round: number) => {
+    const isOpen = () => old < oldStop && next < nextStop;
+    while (isOpen() && left[old] === right[next]) pairs.push([old++, next++]);
+    while (isOpen() && left[oldStop - 1] === right[nextStop - 1])
+      pairs.push([--oldStop, --nextStop]);
+    if (!isOpen() || round === MAX_ROUNDS) return;
+    const places = new Map<Item, number[]>();
+    for (let at = nextStop - 1; at >= next; at--) entryOf(places, right[at], () => []).push(at);
+    const turns: [number, number][] = [];
+    for (let at = old; at < oldStop; at++) {
+      const place = places.get(left[at])?.pop();
+      if (place !== undefined) turns.push([at, place]);
+    }
+    for (const at of heaviestChain(turns.map(([, place]) => place))) {
+      pairs.push(turns[at]);
+      fill(old, turns[at][0], next, turns[at][1], round + 1);
+      [old, next] = [turns[at][0] + 1, turns[at][1] + 1];
+    }
+    if (turns.length) fill(old, oldStop, next, nextStop, round + 1);
+  };
+  fill(0, left.length, 0, right.length, 0);
+  return pairs.sort((a, b) => a[0] - b[0]);
 }
 
 const MAX_CELLS = 1 << 22;

@@ -24,3 +24,10 @@ export function handleKey(viewer: Viewer, event: KeyboardEvent): void {
     handler();
   }
 }
+
+/** Escape in a text field gives the keys back to the viewer. */
+export function leaveOnEscape(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+  if (event.key !== "Escape") return;
+  event.preventDefault();
+  event.currentTarget.closest<HTMLElement>(".viewer")?.focus({ preventScroll: true });
+}

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useKeys } from "../app/keys";
+import { leaveOnEscape, useKeys } from "../app/keys";
 import type { Viewer } from "../app/viewer";
 
 const TYPING_PAUSE_MS = 150;
@@ -37,10 +37,8 @@ export function FindBox({ viewer }: { viewer: Viewer }) {
         if (event.key === "Enter") {
           commit(field.value);
           goToNextChange(viewer, event.shiftKey ? -1 : 1);
-        } else if (event.key === "Escape") {
-          event.preventDefault();
-          field.closest<HTMLElement>(".viewer")?.focus({ preventScroll: true });
         }
+        leaveOnEscape(event);
       }}
     />
   );

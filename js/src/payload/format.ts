@@ -1,5 +1,7 @@
 /** The payload as ir_trace_widget/report writes it. */
 
+import type { Language } from "./language";
+
 export interface Payload {
   version: number;
   source: string[];
@@ -27,7 +29,7 @@ export interface StepFacts {
   chain: string;
 }
 
-export interface SourceChunk {
+export interface StoredChunk {
   title: string;
   warnings: string[];
   notes: string[];
@@ -65,6 +67,8 @@ export interface RawPairing {
 
 export interface DerivedChunk {
   growing: boolean;
+  /** Those of the chunk's snapshots. */
+  languages: Record<string, Language>;
   steps: [index: number, pairing: number, inserted: number, deleted: number][];
   flow?: { hops: [number, HopKind, number][]; spans: [start: number, count: number][] };
   templates: RawTemplate[];

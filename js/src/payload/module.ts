@@ -1,17 +1,18 @@
 /** Snapshots as rows of shared units. Lines count from 0 everywhere but on the screen. */
 
 import type { RawTable } from "./format";
+import type { Language } from "./language";
 import { intervalOf, offsets } from "./sorted";
 import { Table, type Template } from "./table";
 
 /** A function, or the text between two. Snapshots that hold equal ones hold the same object. */
 export class Unit {
-  language = "plain";
   private cachedLines?: string[];
   private cachedTable?: Table;
 
   constructor(
     readonly id: number,
+    readonly language: Language,
     private readonly lineSteps: number[],
     private readonly raw: RawTable,
     private readonly pool: { lines: string[]; templates: Template[] },

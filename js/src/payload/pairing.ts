@@ -36,6 +36,7 @@ export function isPaired(run: Run): boolean {
 
 export class Pairing {
   private readonly sorted: Partial<Record<Side, Run[]>> = {};
+  private keys?: string[];
 
   constructor(
     readonly before: Module,
@@ -46,6 +47,12 @@ export class Pairing {
     readonly account: string,
     readonly notes: string[],
   ) {}
+
+  /** The functions of either side, those after first. */
+  get functionKeys(): string[] {
+    this.keys ??= [...new Set([...this.after.functions.keys(), ...this.before.functions.keys()])];
+    return this.keys;
+  }
 
   runAt(side: Side, line: number): Run {
     this.sorted[side] ??= this.runs

@@ -6,9 +6,10 @@ import {
   inflate,
   type Payload,
   type Side,
-  type SourceChunk,
   type StepFacts,
+  type StoredChunk,
 } from "./format";
+import type { Language } from "./language";
 import { Module, Unit } from "./module";
 import { type Pairing, readPairing } from "./pairing";
 import { readTemplate, type Template } from "./table";
@@ -90,33 +91,35 @@ export class TraceReader {
 
   async read(payload: Payload): Promise<Trace> {
     for (let at = this.seen.length; at < payload.source.length; at++) {
-      const [source, derived] = await Promise.all(
+      const [stored, derived] = await Promise.all(
         [payload.source[at], payload.derived[at]].map(inflate),
       );
-      this.trace = this.extended(JSON.parse(source), JSON.parse(derived), payload.has_graphs);
+      this.trace = this.extended(JSON.parse(stored), JSON.parse(derived), payload.has_graphs);
       this.seen.push(payload.source[at]);
     }
     return this.trace;
   }
 
-  private extended(source: SourceChunk, derived: DerivedChunk, hasGraphs: boolean): Trace {
+  private extended(stored: StoredChunk, derived: DerivedChunk, hasGraphs: boolean): Trace {
     const { trace, pool, pairings } = this;
-    pool.lines = pool.lines.concat(source.lines);
+    pool.lines = pool.lines.concat(stored.lines);
     pool.templates = pool.templates.concat(derived.templates.map(readTemplate));
+    const languages: Language[] = [];
+    for (const { language, blocks } of stored.snapshots) {
+      for (const id of blocks) languages[id] = derived.languages[language];
+    }
     const units = trace.units.concat(
-      source.blocks.map((lines, at) => {
-        return new Unit(trace.units.length + at, lines, derived.tables[at], pool);
+      stored.blocks.map((lines, at) => {
+        const id = trace.units.length + at;
+        return new Unit(id, languages[id], lines, derived.tables[at], pool);
       }),
     );
-    for (const snapshot of source.snapshots) {
-      for (const id of snapshot.blocks) units[id].language = snapshot.language;
-    }
     const moduleOf = (ids: number[]) => new Module(ids.map((id) => units[id]));
     for (const raw of derived.pairings) {
       pairings.push(readPairing(raw, moduleOf(raw.before), moduleOf(raw.after)));
     }
     const steps = [...trace.steps];
-    source.steps.forEach(({ before, after, ...facts }, at) => {
+    stored.steps.forEach(({ before, after, ...facts }, at) => {
       const [, pairing, inserted, deleted] = derived.steps[at];
       const analysed = { pairing: pairings[pairing], inserted, deleted };
       steps[facts.index] = {
@@ -132,15 +135,15 @@ export class TraceReader {
     }
     const { flow } = derived;
     return {
-      title: source.title,
-      warnings: source.warnings,
-      notes: source.notes,
+      title: stored.title,
+      warnings: stored.warnings,
+      notes: stored.notes,
       steps,
       units,
       hops:
         flow?.hops.map(([step, kind, id]) => ({ step, kind, pairing: pairings[id] })) ?? trace.hops,
       spans: flow?.spans.map(([start, count]) => ({ start, stop: start + count })) ?? trace.spans,
-      attachments: { ...trace.attachments, ...source.attachments },
+      attachments: { ...trace.attachments, ...stored.attachments },
       annexes,
       hasGraphs,
       isGrowing: derived.growing,

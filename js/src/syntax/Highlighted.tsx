@@ -1,7 +1,8 @@
+import type { Language } from "../payload/language";
 import { tokenize } from "./tokens";
 
 /** A statement in its syntax colours, for panels and tooltips. */
-export function Highlighted({ text, language }: { text: string; language: string }) {
+export function Highlighted({ text, language }: { text: string; language: Language }) {
   let done = 0;
   const parts = tokenize(text, language).flatMap(({ start, text: word, colour }) => {
     const space = text.slice(done, start);

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ir_trace_widget as irt
-from ir_trace_widget.analysis.memory.plan import Buffer, Span
-from ir_trace_widget.analysis.memory.sweep import MAX_OVERLAPS, sweep
+from ir_trace_widget.analysis.memory import MAX_OVERLAPS, sweep
+from ir_trace_widget.model.memory import Buffer, Span
 from tests.corpus import corpus
 from tests.memory_plans import SAMPLES, faults, views_lir
 

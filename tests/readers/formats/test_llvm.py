@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.readers.formats.llvm import read_llvm_log
+from ir_trace_widget.parser import Parser
 from ir_trace_widget.readers.loading import open_entry, read_entries
 from tests.corpus import corpus
 from tests.readers.formats.llvm_logs import SAMPLES, has_note, is_changed, log, read, steps_of
+from tests.reading import read_log
 
 SMALL = ["odd-names-loops", "llvm14", "filtered-invalidated", "crash", "machine"]
 BANNER = re.compile(r"^(?:[;#] )?\*\*\* IR Dump After (.*) \*\*\*", re.MULTILINE)
@@ -108,7 +108,7 @@ def test_a_side_that_no_dump_holds_is_missing():
 
 def test_the_compilers_input_is_the_first_before():
     source = (SAMPLES / "odd.ll").read_text(encoding="utf-8")
-    step = read_llvm_log(log("llvm14"), "opt", initial=source).steps[0]
+    step = read_log(log("llvm14"), "opt", initial=source).steps[0]
     assert (step.missing, step.before.text) == (None, source)
 
 

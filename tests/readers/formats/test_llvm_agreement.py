@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from ir_trace_widget.languages.parser import Parser
+from ir_trace_widget.parser import Parser
 from ir_trace_widget.readers.loading import open_entry, read_entries
 from tests.corpus import corpus
 from tests.readers.formats.llvm_logs import has_note, is_changed, log, read, steps_of

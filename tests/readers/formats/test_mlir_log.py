@@ -3,10 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.readers.loading import read_log
-from tests.reading import SAMPLES, mlir_log, read_data
+from ir_trace_widget.parser import Parser
+from tests.reading import SAMPLES, mlir_log, read_data, read_log
 
 MODULE = "module {\n  func.func @f() {\n    return\n  }\n}\n"
 

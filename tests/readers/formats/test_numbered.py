@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from ir_trace_widget.languages.parser import Parser
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.statements import Kind
+from ir_trace_widget.parser import Parser
 from tests.corpus import corpus
 from tests.reading import read, read_folder
 

@@ -1,16 +1,17 @@
 """Steps that hold a function, a loop, nested passes or another program."""
 
-import shutil
 import subprocess
 
 import numpy as np
 import pytest
 
 import ir_trace_widget as irt
+from ir_trace_widget.api.trace import trace_of
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
+from ir_trace_widget.store import Store
 from ir_trace_widget.testing import LlvmRunner, XdslRunner
-from tests.corpus import corpus
+from tests.corpus import corpus, program
 from tests.testing.pipelines import SAMPLES, scale_vectors
 
 
@@ -19,7 +20,7 @@ def bisect_steps(*steps):
         StepRecord(name, number, Snapshot((before,)), Snapshot((after,)), **fields)
         for number, (name, before, after, fields) in enumerate(steps, 1)
     ]
-    trace = irt.Trace._of(TraceRecord("made up", tuple(records)))
+    trace = trace_of(Store(TraceRecord("made up", tuple(records))))
     return trace.bisect(lambda text: int(text[0]), isolate=False)
 
 
@@ -42,10 +43,8 @@ def test_each_chain_has_its_own_reference():
 
 
 def log_of(tool, *arguments, text=None):
-    if not shutil.which(tool):
-        pytest.skip(f"{tool} is not installed")
     done = subprocess.run(
-        [tool, *arguments], input=text, capture_output=True, text=True, check=True
+        [program(tool), *arguments], input=text, capture_output=True, text=True, check=True
     )
     return done.stderr
 

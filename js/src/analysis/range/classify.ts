@@ -34,7 +34,7 @@ export function classify(
     if (old.template.types !== next.template.types) found |= change.TYPES;
     if (old.template.debug !== next.template.debug) found |= change.DEBUG;
     if (old.text !== next.text && layoutOf(old) !== layoutOf(next)) {
-      found |= change.FORMAT | (old.isUnparsedPython && !placeless ? change.NESTING : 0);
+      found |= change.FORMAT | (old.isUnparsedIndented && !placeless ? change.NESTING : 0);
     } else if (old.text !== next.text) {
       found ||= !trustNames && aliasesOf(old) !== aliasesOf(next) ? change.NAMES : change.FORMAT;
     }

@@ -5,10 +5,9 @@ import { Module, type Unit } from "../../payload/module";
 import { Pairing, type Run } from "../../payload/pairing";
 import { countWhile } from "../../payload/sorted";
 import type { Step, Trace } from "../../payload/trace";
-import { NUMBERED_LANGUAGES } from "../../syntax/languages";
 import { describe } from "../account";
 import { entryOf } from "../memo";
-import { align, heaviestChain } from "../sequences";
+import { commonOrder, heaviestChain } from "../sequences";
 import { classify, existenceChange } from "./classify";
 import { keptUnits, type Statement, statementsOf, type UnitStatements } from "./statements";
 
@@ -46,7 +45,7 @@ export function rangePairing(trace: Trace, first: number, last: number): Pairing
   const fixed = [...kept].map((unit): [number, number] => {
     return [before.lineOf({ unit, offset: 0 }), after.lineOf({ unit, offset: 0 })];
   });
-  const trustNames = !changed.some((unit) => NUMBERED_LANGUAGES.includes(unit.language));
+  const trustNames = !changed.some((unit) => unit.language.numbered);
   const changes = classify(left, fixed, trustNames);
   const edits = left.map((old, at): [Statement, number] => [old, changes[at]]);
   const insertions = right
@@ -138,12 +137,8 @@ function pairReturned(olds: Statement[], news: Statement[]): void {
       entryOf(gaps, gap, () => [[], []])[side].push(each);
     }
   });
-  for (const gap of gaps.values()) {
-    const texts = gap.map((side) => new Set(side.map(({ text }) => text.trim())));
-    const [left, right] = gap.map((side, at) =>
-      side.filter((each) => texts[1 - at].has(each.text.trim())),
-    );
+  for (const [left, right] of gaps.values()) {
     const keys = [left, right].map((side) => side.map(({ text }) => text.trim()));
-    for (const [old, next] of align(keys[0], keys[1])) pair(left[old], right[next]);
+    for (const [old, next] of commonOrder(keys[0], keys[1])) pair(left[old], right[next]);
   }
 }

@@ -20,8 +20,8 @@ export interface Statement {
   defs: Value[];
   /** A name that nothing defines stands for itself. */
   uses: (Value | string)[];
-  /** Python that was not parsed: its indentation cannot be proved to mean nothing. */
-  isUnparsedPython: boolean;
+  /** Indented text that was not parsed: its indentation cannot be proved to mean nothing. */
+  isUnparsedIndented: boolean;
   partner?: Statement;
 }
 
@@ -54,7 +54,7 @@ export function statementsOf(unit: Unit, start: number, isByLine: boolean): Unit
       text: unit.lines.slice(first, stop).join("\n"),
       defs: [],
       uses: [],
-      isUnparsedPython: isByLine && unit.language === "python",
+      isUnparsedIndented: isByLine && unit.language.indented,
     };
   });
   const values = statements.flatMap((owner, index) => {

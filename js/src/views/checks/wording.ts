@@ -28,7 +28,7 @@ export function stepLabel({ steps }: Results, number: number): string {
   return `${number} ${step?.name}${step?.scope ? ` on ${step.scope}` : ""}`;
 }
 
-/** ir_trace_widget/api/check_results.py says the same. */
+/** ir_trace_widget/api/checks.py says the same. */
 export function blame(results: Results, finding: Finding): string {
   const place = `${finding.side} step ${stepLabel(results, finding.step)}`;
   if (finding.kind === "began") return `The program is already bad ${place}`;

@@ -1,4 +1,3 @@
-import { useMemo } from "preact/hooks";
 import { useKeys } from "../../app/keys";
 import type { Arrangement } from "../../app/state";
 import { canNarrow, type Viewer } from "../../app/viewer";
@@ -25,7 +24,7 @@ export function DiffToolbar({ viewer, pairing, arrangement, expandAll, collapseA
   const wrap = viewer.state.wrap.value;
   const position = ARRANGEMENTS.findIndex(([layout]) => layout === arrangement);
   const [olds, news] = [pairing.before.functions, pairing.after.functions];
-  const keys = useMemo(() => [...new Set([...news.keys(), ...olds.keys()])], [olds, news]);
+  const keys = pairing.functionKeys;
   const remark = (key: string) => {
     if (!olds.has(key)) return " (added)";
     if (!news.has(key)) return " (deleted)";

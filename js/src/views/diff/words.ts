@@ -21,7 +21,7 @@ export function wordsOf(module: Module, line: number): { unit: Unit; words: Word
   const words = tokenize(unit.lines[offset], unit.language).map((token): Word => {
     const { text, colour } = token;
     const canName = colour === "value" || colour === "plain" || colour === "attribute";
-    // LLVM writes a label without its `%`, and MLIR the results `%0#0, %0#1` as `%0:2`.
+    // A label may be written without its `%`, and the results `%0#0, %0#1` as `%0:2`.
     const spellings = colour === "value" ? [text, `%${text}`, `${text}#0`] : canName ? [text] : [];
     const name = spellings.find((each) => defs.has(each) || uses.has(each)) ?? "";
     // In `x = f(x)` the first `x` is the definition.

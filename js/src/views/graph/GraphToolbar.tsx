@@ -1,5 +1,5 @@
-import { useMemo, useRef } from "preact/hooks";
-import { useKeys } from "../../app/keys";
+import { useRef } from "preact/hooks";
+import { leaveOnEscape, useKeys } from "../../app/keys";
 import { IgnoreToggles } from "../../panels/IgnoreToggles";
 import type { Pairing } from "../../payload/pairing";
 import { Button, Group, Toolbar } from "../../ui/controls";
@@ -21,7 +21,7 @@ export function GraphToolbar({
   const { viewer, mode, depth, direction, query } = controller;
   const search = useRef<HTMLInputElement>(null);
   const [olds, news] = [pairing.before.functions, pairing.after.functions];
-  const keys = useMemo(() => [...new Set([...news.keys(), ...olds.keys()])], [olds, news]);
+  const keys = pairing.functionKeys;
   const depths = [...new Set([...DEPTHS, depth.value])].sort((a, b) => a - b);
   const drawsConstants = controller.drawsConstants.value;
   useKeys(viewer, { s: () => search.current?.focus() });
@@ -63,9 +63,7 @@ export function GraphToolbar({
         onKeyDown={(event) => {
           if (event.key === "Enter")
             controller.go(controller.matches.peek(), event.shiftKey ? -1 : 1);
-          if (event.key !== "Escape") return;
-          event.preventDefault();
-          event.currentTarget.closest<HTMLElement>(".viewer")?.focus({ preventScroll: true });
+          leaveOnEscape(event);
         }}
       />
       <span class="graph-options">

@@ -25,7 +25,7 @@ const MAX_ROWS = 9;
 
 export function Tables({ plan, facts, start, buffer, sharers, asked, onAsk, choose }: Props) {
   const fixed = useMemo(() => {
-    const fusions = facts?.sections.filter(({ id }) => id === "fusions") ?? [];
+    const fusions = facts?.sections.filter(({ caption }) => caption === "Fusions") ?? [];
     return [
       conflictSheet(plan, choose, start),
       ...fusions.map((section) => sectionSheet(section, choose)),

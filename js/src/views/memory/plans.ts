@@ -1,4 +1,4 @@
-/** Memory plans as ir_trace_widget/report/memory_annex.py sends them. Lines count in a unit. */
+/** Memory plans as ir_trace_widget/report/annexes.py sends them. Lines count in a unit. */
 
 import { entryOf, memoized } from "../../analysis/memo";
 import type { Side } from "../../payload/format";

@@ -25,7 +25,7 @@ export function formatChange(before: number, after: number): string {
   return `${after > before ? "+" : "−"}${formatBytes(Math.abs(after - before))}`;
 }
 
-/** An RLX node is known by its label, but a tile's label is only its base. */
+/** A graph's node is known by its label, but a tile's label is only its base. */
 export function titleOf(plan: Plan, { name, label }: Buffer): string {
   return plan.inPlace || !label ? name : `${name} ${label}`;
 }

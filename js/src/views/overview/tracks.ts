@@ -2,6 +2,7 @@
 
 import { entryOf, memoized } from "../../analysis/memo";
 import { tally } from "../../analysis/totals";
+import { replaced } from "../../payload/language";
 import type { Unit } from "../../payload/module";
 import { Kind } from "../../payload/table";
 import type { Step } from "../../payload/trace";
@@ -29,13 +30,11 @@ export interface Track {
 
 const MAX_DIALECTS = 7;
 
-/** `tile` of `tile.load`. Where opcodes have no dialect, as in LLVM, each stands for itself. */
+/** `tile` of `tile.load`. Where opcodes have no dialect, each stands for itself. */
 const dialectCounts = memoized((unit: Unit) => {
   const counts = new Map<string, number>();
   for (const { kind, opcode } of unit.table.templates) {
-    const [first, ...rest] = opcode.replace(/^[TRI]\.(?=.)/, "").split(".");
-    const isPlainPython = first === "self" || (!rest.length && !opcode.includes("."));
-    const dialect = unit.language === "python" && isPlainPython ? "control and calls" : first;
+    const [dialect] = replaced(opcode, unit.language.rules.dialects).split(".");
     if (kind === Kind.operation) counts.set(dialect, (counts.get(dialect) ?? 0) + 1);
   }
   return counts;

@@ -1,19 +1,15 @@
-/** Counting operations, as ir_trace_widget/analysis/summary/counts.py does. */
+/** Counting operations, as ir_trace_widget/analysis/counts.py does. */
 
 import { memoized } from "../../analysis/memo";
 import type { Module, Place, Unit } from "../../payload/module";
-import { Kind } from "../../payload/table";
 
 /** A return is no node: it names the outputs. */
 const RETURN = /^ret$|(^|\.)return$/;
 
-/** Machine instructions are compared as text, but have opcodes. */
-const nodeKind = (unit: Unit) => (unit.language === "machine" ? Kind.text : Kind.operation);
-
 const countsIn = memoized((unit: Unit) => {
   const counts = new Map<string, number>();
   for (const { kind, opcode } of unit.table.templates) {
-    if (kind === nodeKind(unit) && opcode) counts.set(opcode, (counts.get(opcode) ?? 0) + 1);
+    if (kind === unit.language.counted && opcode) counts.set(opcode, (counts.get(opcode) ?? 0) + 1);
   }
   return [...counts].filter(([opcode]) => !RETURN.test(opcode));
 });
@@ -49,7 +45,7 @@ export function firstUse(units: Unit[], opcode: string): Place | undefined {
   for (const unit of units) {
     const { templates, starts } = unit.table;
     const at = templates.findIndex(
-      (each) => each.kind === nodeKind(unit) && each.opcode === opcode,
+      (each) => each.kind === unit.language.counted && each.opcode === opcode,
     );
     if (at >= 0) return { unit, offset: starts[at] };
   }

@@ -1,4 +1,4 @@
-/** What ir_trace_widget/report/summary_annex.py sends. Lines count from 1 in a unit. */
+/** What ir_trace_widget/report/annexes.py sends. Lines count from 1 in a unit. */
 
 import { memoized } from "../../analysis/memo";
 import type { Unit } from "../../payload/module";
@@ -6,7 +6,6 @@ import type { Trace } from "../../payload/trace";
 import type { Cell, SheetData } from "../../ui/Sheet";
 
 interface Section {
-  id: string;
   caption: string;
   columns: string[];
   rows: Cell[][];
@@ -14,7 +13,7 @@ interface Section {
   lines: number[];
 }
 
-/** Of one RLX graph. */
+/** What its compiler tells of one function. */
 export interface Facts {
   fingerprint: string;
   peaks: [before: number, after: number] | null;
@@ -27,14 +26,14 @@ interface Annex {
   /** Of each new unit. */
   outputs: number[];
   /** By snapshot, then by unit. */
-  rlx: Record<number, Record<number, Facts>>;
+  facts: Record<number, Record<number, Facts>>;
 }
 
 const shelfOf = memoized((trace: Trace) => {
   const annexes = (trace.annexes.summary ?? []) as Annex[];
   return {
     outputs: annexes.flatMap((each) => each.outputs),
-    rlx: Object.assign({}, ...annexes.map((each) => each.rlx)) as Annex["rlx"],
+    facts: Object.assign({}, ...annexes.map((each) => each.facts)) as Annex["facts"],
   };
 });
 
@@ -43,7 +42,7 @@ export function outputCount(trace: Trace, unit: Unit): number {
 }
 
 export function factsOf(trace: Trace, snapshot: number | undefined, unit: Unit) {
-  return shelfOf(trace).rlx[snapshot ?? -1]?.[unit.id] as Facts | undefined;
+  return shelfOf(trace).facts[snapshot ?? -1]?.[unit.id] as Facts | undefined;
 }
 
 export function sectionSheet(section: Section, choose: (line: number) => void): SheetData {

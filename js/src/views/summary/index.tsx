@@ -19,10 +19,7 @@ function Summary({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
     () => summarise(viewer, pairing, name),
     [pairing, name, viewer.lastStep.value],
   );
-  const keys = useMemo(
-    () => [...new Set([...pairing.after.functions.keys(), ...pairing.before.functions.keys()])],
-    [pairing],
-  );
+  const keys = pairing.functionKeys;
   const sheet = sheets.find(({ caption }) => caption === asked) ?? sheets[0];
   const changed = sheets[0].rows.filter(({ cells }) => cells[2]).length;
   const copy = async () => {
@@ -90,12 +87,10 @@ function Summary({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
   );
 }
 
-const WITHOUT_OPERATIONS = ["plain", "c"];
-
 export const summaryView: ViewDefinition = {
   id: "summary",
   label: "Summary",
-  isAvailable: ({ units }) => units.some((each) => !WITHOUT_OPERATIONS.includes(each.language)),
+  isAvailable: ({ units }) => units.some((each) => each.language.counted !== null),
   showsStep: true,
   Component({ viewer }) {
     const pairing = viewer.pairing.value;

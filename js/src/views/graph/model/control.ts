@@ -1,5 +1,6 @@
 /** Units and the branches between them, as in ir_trace_widget/graph/control.py. */
 
+import { pattern, plays } from "../../../payload/language";
 import type { Unit } from "../../../payload/module";
 import { Kind, NO_PARENT, type Table, UNBOUND } from "../../../payload/table";
 import { append, type Edge, Graph, NO_CLUSTER, type Node } from "./graph";
@@ -15,11 +16,11 @@ export function labelOf(table: Table, value: number): number | undefined {
   return isLabel && table.firstValues[owner] === value ? owner : undefined;
 }
 
-export function findBranches(table: Table): Branches {
+export function findBranches({ table, language }: Unit): Branches {
   const branches: Branches = new Map();
   if (!table.templates.some(({ kind }) => kind === Kind.label)) return branches;
   table.templates.forEach(({ kind, opcode }, index) => {
-    if (kind !== Kind.operation || opcode === "phi") return;
+    if (kind !== Kind.operation || plays(language, opcode, "merge")) return;
     for (const { value } of table.uses(index)) {
       const label = labelOf(table, value);
       if (label !== undefined) append(branches, table.parents[index], label);
@@ -63,7 +64,7 @@ export function bodyOf(node: Node): number[] {
 
 export function controlFlow(unit: Unit): Graph {
   const { table } = unit;
-  const branches = findBranches(table);
+  const branches = findBranches(unit);
   const all = new Set([...branches.keys(), ...[...branches.values()].flat()]);
   const blocks = [...all].sort((a, b) => a - b);
   const ids = new Map(blocks.map((statement, position) => [statement, position]));
@@ -77,7 +78,7 @@ export function controlFlow(unit: Unit): Graph {
   const edges = [...branches].flatMap(([from, targets]) => {
     const source = ids.get(from) as number;
     const last = unit.textOf(bodyOf(nodes[source]).at(-1) ?? 0);
-    const isTwoWay = targets.length === 2 && /^(br |\S*cond_br)/.test(last);
+    const isTwoWay = targets.length === 2 && pattern(unit.language.rules.two_way).test(last);
     return targets.map(
       (to, position): Edge => ({
         source,

@@ -1,5 +1,6 @@
 /** The edges between a function's nodes, as in ir_trace_widget/graph/dataflow.py. */
 
+import { pattern } from "../../../payload/language";
 import type { Unit } from "../../../payload/module";
 import { Kind, NO_PARENT, type Table, UNBOUND, type Use } from "../../../payload/table";
 import { backBranches, findBranches, labelOf } from "./control";
@@ -8,12 +9,11 @@ import { groupedByName } from "./groups";
 import { lineOf } from "./labels";
 import { Outline } from "./outline";
 import { Reaching } from "./reaching";
-import { plays, writePatterns } from "./rules";
 
 export function dataflow(unit: Unit): Graph {
   const outline = new Outline(unit);
   const graph = new Graph(outline.nodes, new Wiring(outline).edges, outline.clusters);
-  return unit.language === "rlx" ? groupedByName(graph) : graph;
+  return unit.language.rules.groups_by_detail ? groupedByName(graph) : graph;
 }
 
 class Wiring {
@@ -29,7 +29,7 @@ class Wiring {
   constructor(private readonly outline: Outline) {
     this.table = outline.unit.table;
     this.reaching = new Reaching(outline);
-    this.back = backBranches(findBranches(this.table));
+    this.back = backBranches(findBranches(outline.unit));
     this.table.templates.forEach(({ kind }, index) => {
       if (outline.nodeOf[index] !== NO_NODE) {
         const uses = this.table.uses(index);
@@ -55,14 +55,14 @@ class Wiring {
 
   private addOperands(index: number, uses: Use[]): void {
     const { table, buffers, writers } = this;
-    const [node, { opcode, defCount }] = [this.outline.nodeOf[index], table.templates[index]];
+    const [node, { defCount }] = [this.outline.nodeOf[index], table.templates[index]];
     const written = this.writtenNames(index);
-    const isView = plays(opcode, "view");
+    const isView = this.outline.plays(index, "view");
     if (isView && defCount && uses.length && uses[0].value !== UNBOUND) {
       buffers.set(table.firstValues[index], buffers.get(uses[0].value) ?? uses[0].value);
     }
     const labels = uses.map(({ value }) => labelOf(table, value));
-    const passed = opcode === "phi" ? [] : this.addBranches(index, labels);
+    const passed = this.outline.plays(index, "merge") ? [] : this.addBranches(index, labels);
     const stored: number[] = [];
     uses.forEach(({ name, value }, position) => {
       if (value === UNBOUND || labels[position] !== undefined) return;
@@ -86,19 +86,22 @@ class Wiring {
 
   private kindOf(index: number, position: number, value: number, labels: unknown[]): EdgeKind {
     const { table } = this;
-    const { opcode, operandCount } = table.templates[index];
-    if (opcode === "phi") {
+    const { operandCount } = table.templates[index];
+    if (this.outline.plays(index, "merge")) {
       return this.back.has(`${labels[position + 1]} ${table.parents[index]}`) ? "carried" : "value";
     }
     if (position < operandCount) return "value";
-    return plays(table.templates[table.owner(value)].opcode, "allocation") ? "write" : "value";
+    return this.outline.plays(table.owner(value), "allocation") ? "write" : "value";
   }
 
   private writtenNames(index: number): Set<string> | undefined {
-    const patterns = writePatterns(this.table.templates[index].opcode);
+    const { opcode } = this.table.templates[index];
+    const patterns = this.outline.unit.language.rules.writes
+      .filter(([rule]) => pattern(rule).test(opcode))
+      .map(([, names]) => pattern(names, "g"));
     if (!patterns.length) return undefined;
     const text = lineOf(this.outline.unit, index);
-    const matches = patterns.flatMap((pattern) => [...text.matchAll(pattern)]);
+    const matches = patterns.flatMap((each) => [...text.matchAll(each)]);
     return new Set(matches.flatMap((found) => found[1].split(/[\s,]+/)));
   }
 
@@ -120,10 +123,10 @@ class Wiring {
   }
 
   private addIteration(index: number, uses: Use[]): void {
-    const [{ templates }, { nodeOf }] = [this.table, this.outline];
-    if (!uses.length || !plays(templates[index].opcode, "yield")) return;
+    const { nodeOf } = this.outline;
+    if (!uses.length || !this.outline.plays(index, "yields")) return;
     const loop = this.reaching.operationAround(index);
-    if (loop === NO_PARENT || !plays(templates[loop].opcode, "loop")) return;
+    if (loop === NO_PARENT || !this.outline.plays(loop, "loop")) return;
     if (nodeOf[loop] === NO_NODE) return;
     this.add(nodeOf[index], nodeOf[loop], "carried", uses.map(({ name }) => name).join(", "));
   }

@@ -1,4 +1,4 @@
-/** Clusters from RLX's dotted names, as in ir_trace_widget/graph/groups.py. */
+/** Clusters from dotted names, as in ir_trace_widget/graph/groups.py. */
 
 import { type Cluster, Graph, NO_CLUSTER, NO_NODE } from "./graph";
 import { detailOf } from "./labels";

@@ -1,12 +1,12 @@
 /** The words on a node, as in ir_trace_widget/graph/labels.py. Only shown nodes pay for them. */
 
+import { type Language, pattern, replaced } from "../../../payload/language";
 import type { Unit } from "../../../payload/module";
 import { Kind } from "../../../payload/table";
 import type { Node } from "./graph";
-import { DETAILS, ELEMENT_TYPES, SHORTENINGS, TITLES, TYPES } from "./rules";
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|->|>=|<=| [<>]+ |[([{<>}\])]/g;
-const MAX_DETAIL_SOURCE = 2000;
+const MAX_DETAIL_TEXT = 2000;
 
 /** On one line, however it was wrapped. */
 export function lineOf(unit: Unit, statement: number): string {
@@ -28,34 +28,30 @@ function flattened(text: string): string {
   return depth ? flat.padEnd(text.length, "_") : flat + text.slice(flat.length);
 }
 
-function group(text: string, found: RegExpExecArray | null | undefined, position = 1): string {
-  return found?.indices ? text.slice(...(found.indices[position] ?? [0, 0])) : "";
+function group(text: string, found: RegExpExecArray | null | undefined): string {
+  return found?.indices ? text.slice(...(found.indices[1] ?? [0, 0])) : "";
 }
 
 /** What the first rule that matches `searched` picks out of `text`. */
-function pick(rules: RegExp[] | undefined, text: string, searched = text): string {
-  return group(text, rules?.map((rule) => rule.exec(searched)).find(Boolean));
+function pick(rules: string[], text: string, searched = text): string {
+  return group(text, rules.map((rule) => pattern(rule, "d").exec(searched)).find(Boolean));
 }
 
 function resultType(unit: Unit, statement: number): string {
   const text = lineOf(unit, statement);
-  const { language } = unit;
-  return pick(ELEMENT_TYPES[language], text) || pick(TYPES[language], text, flattened(text));
+  const { rules } = unit.language;
+  return pick(rules.element_types, text) || pick(rules.types, text, flattened(text));
 }
 
 function argumentType({ unit, statement, name }: Node): string {
   const text = lineOf(unit, statement);
   const listed = group(text, /(?:@\S+?|\^\S+?|def \S+?)\((_*)\)/d.exec(flattened(text)));
+  const { argument_name, argument_type } = unit.language.rules;
   let start = 0;
   for (const piece of flattened(listed).split(",")) {
     const [item, flat] = [listed.slice(start, start + piece.length).trim(), piece.trim()];
     start += piece.length + 1;
-    if (unit.language === "llvm") {
-      if (item.endsWith(` ${name}`)) return item.slice(0, flat.indexOf(" "));
-    } else {
-      const found = /^([^\s:]+) ?: (.*?)(?: \{_*\})?(?: loc\(_*\)| =.*)?$/d.exec(flat);
-      if (found?.[1] === name) return group(item, found, 2);
-    }
+    if (pick([argument_name], item, flat) === name) return pick([argument_type], item, flat);
   }
   return "";
 }
@@ -72,18 +68,18 @@ export function typeOf(node: Node): string {
   return (isClosed && resultType(unit, end)) || resultType(unit, statement);
 }
 
-export function shortType(full: string): string {
-  return SHORTENINGS.reduce((text, [rule, to]) => text.replace(rule, to), full);
+export function shortType(full: string, { rules }: Language): string {
+  return replaced(full, rules.shortenings);
 }
 
 export function detailOf({ unit, statement }: Node): string {
   if (unit.table.templates[statement].kind !== Kind.operation) return "";
-  const head = lineOf(unit, statement).slice(0, MAX_DETAIL_SOURCE);
-  return pick(DETAILS[unit.language], head);
+  const head = lineOf(unit, statement).slice(0, MAX_DETAIL_TEXT);
+  return pick(unit.language.rules.details, head);
 }
 
 export function titleOf({ unit, statement, opcode }: Node): string {
-  return pick(TITLES[unit.language], lineOf(unit, statement)) || opcode;
+  return pick(unit.language.rules.titles, lineOf(unit, statement)) || opcode;
 }
 
 export function clipped(text: string, limit: number): string {

@@ -1,10 +1,10 @@
 /** Which statements become nodes and clusters, as in ir_trace_widget/graph/outline.py. */
 
+import { type Part, plays } from "../../../payload/language";
 import type { Unit } from "../../../payload/module";
 import { Kind, NO_PARENT } from "../../../payload/table";
 import { type Cluster, NO_CLUSTER, NO_NODE, type Node } from "./graph";
 import { lineOf } from "./labels";
-import { plays } from "./rules";
 
 const SPECIAL_KINDS = ["argument", "constant", "output"] as const;
 
@@ -38,10 +38,14 @@ export class Outline {
       this.addNodes(index, inside[index]);
       if (!label) return;
       const isOperation = templates[index].kind === Kind.operation;
-      const isBody = isOperation && /^(linalg|tensor|stablehlo)\./.test(templates[index].opcode);
+      const isBody = isOperation && plays(unit.language, templates[index].opcode, "body");
       const head = isOperation ? this.nodeOf[index] : NO_NODE;
       this.clusters.push({ label, parent: outer, head, isBody });
     });
+  }
+
+  plays(statement: number, part: Part): boolean {
+    return plays(this.unit.language, this.unit.table.templates[statement]?.opcode ?? "", part);
   }
 
   contains(outer: number, statement: number): boolean {
@@ -61,7 +65,7 @@ export class Outline {
     }
     const text = lineOf(unit, index);
     if (kind === Kind.closer) return text.replace(/^[{}(), ]+|[{}(), ]+$/g, "") || "region";
-    if (unit.language === "python") return text.replace(/:$/, "");
+    if (unit.language.indented) return text.replace(/:$/, "");
     return index || defCount ? opcode : "";
   }
 
@@ -82,7 +86,8 @@ export class Outline {
       nodeOf[statement] = nodeOf[parent];
     } else if (this.isOperation(statement)) {
       nodeOf[statement] = nodes.length;
-      const special = SPECIAL_KINDS.find((each) => plays(opcode, each)) ?? "operation";
+      const special =
+        SPECIAL_KINDS.find((each) => plays(unit.language, opcode, each)) ?? "operation";
       nodes.push({ kind: special, name: names.join(", "), opcode, unit, statement, cluster });
     }
     for (const _ of names) this.producers.push(nodeOf[statement]);
@@ -91,7 +96,7 @@ export class Outline {
   private isOperation(index: number): boolean {
     const { kind, opcode, defCount, useCount } = this.unit.table.templates[index];
     const isBareScope = this.ends[index] > index && !defCount && !useCount;
-    if (isBareScope && (this.unit.language === "python" || !index)) return false;
-    return kind === Kind.operation && !plays(opcode, "annotation");
+    if (isBareScope && (this.unit.language.indented || !index)) return false;
+    return kind === Kind.operation && !plays(this.unit.language, opcode, "annotation");
   }
 }

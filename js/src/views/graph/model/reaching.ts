@@ -1,9 +1,8 @@
-/** Where a value that is read may have come from, as in ir_trace_widget/graph/reaching.py. */
+/** Where a value that is read may have come from, as in ir_trace_widget/graph/dataflow.py. */
 
 import { Kind, NO_PARENT, type Table } from "../../../payload/table";
 import { append } from "./graph";
 import type { Outline } from "./outline";
-import { plays } from "./rules";
 
 export class Reaching {
   private readonly table: Table;
@@ -14,8 +13,8 @@ export class Reaching {
     this.table = outline.unit.table;
     const { templates, overwrites } = this.table;
     for (const [next, old] of overwrites) this.successors.set(old, next);
-    templates.forEach(({ opcode, defCount }, index) => {
-      if (defCount || !plays(opcode, "yield")) return;
+    templates.forEach(({ defCount }, index) => {
+      if (defCount || !outline.plays(index, "yields")) return;
       const operation = this.operationAround(index);
       const first = templates[this.yields.get(operation)?.[0] ?? -1];
       if (!first?.opcode.endsWith("condition")) append(this.yields, operation, index);
@@ -51,7 +50,7 @@ export class Reaching {
     while (table.overwrites.has(value)) {
       const arm = table.parents[table.owner(value)];
       const opcode = table.templates[arm]?.opcode ?? "";
-      if (!plays(opcode, "arm") || this.outline.contains(arm, reader)) break;
+      if (!this.outline.plays(arm, "arm") || this.outline.contains(arm, reader)) break;
       if (hasElse && opcode === "if") break;
       hasElse ||= opcode === "else";
       value = table.overwrites.get(value) as number;
@@ -65,7 +64,7 @@ export class Reaching {
     const values = [];
     let last = value;
     for (let loop = table.parents[reader]; loop > table.owner(value); loop = table.parents[loop]) {
-      if (!plays(table.templates[loop].opcode, "loop")) continue;
+      if (!this.outline.plays(loop, "loop")) continue;
       const [previous, end] = [last, this.outline.ends[loop]];
       let next = successors.get(last);
       while (next !== undefined && table.owner(next) <= end) {

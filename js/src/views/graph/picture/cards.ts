@@ -89,13 +89,13 @@ export function summaryOf(node: Node): string {
 
 /** A constant goes by its value or its label, where that is short. */
 function literalOf(node: Node): string {
-  const detail = node.kind === "constant" || node.opcode === "Input" ? detailOf(node) : "";
+  const detail = node.kind === "constant" || node.kind === "argument" ? detailOf(node) : "";
   const brief = detail.replace(/(\.\d*?)0+e\+00$/, "$10").replace(/(\.\d+)0$/, "$1");
   return (brief.length <= MAX_WORD && brief) || "";
 }
 
 function compactRows(node: Node): Row[] {
-  const type = clipped(shortType(typeOf(node)), MAX_TYPE);
+  const type = clipped(shortType(typeOf(node), node.unit.language), MAX_TYPE);
   const name = clipped(node.name, MAX_WORD);
   const result: Row = [
     [name, "plain"],
@@ -144,7 +144,7 @@ function groupCard(graph: Graph, { kind, subject, nodes }: Item): Content {
   }
   const { label, head, isBody } = graph.clusters[subject];
   const operation = graph.nodes[head];
-  const isTitled = operation && operation.unit.language !== "python";
+  const isTitled = operation && !operation.unit.language.indented;
   const rows: Row[] = isTitled
     ? compactRows(operation)
     : [[[clipped(shortLabel(label), 48), "title"]]];

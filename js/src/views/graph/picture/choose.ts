@@ -1,7 +1,7 @@
 /** Which part of a graph is worth drawing: no more than can be laid out at once and read. */
 
+import { plays } from "../../../payload/language";
 import { type Graph, NO_CLUSTER, NO_NODE } from "../model/graph";
-import { plays } from "../model/rules";
 
 export interface Wishes {
   /** The node that must show, and that a large graph is cut down around. */
@@ -61,9 +61,9 @@ function foldUnchanged({ nodes, edges }: Graph, fates: Uint8Array, anchor: numbe
 function inlineLeaves({ nodes, inputs, outputs }: Graph, fates: Uint8Array, anchor: number): void {
   const isLeaf = (id: number) => !inputs[id].length && outputs[id].length > 0;
   const given = nodes.filter(({ kind }, id) => kind === "argument" && isLeaf(id)).length;
-  nodes.forEach(({ kind, opcode, status }, id) => {
+  nodes.forEach(({ kind, opcode, status, unit }, id) => {
     if (!isLeaf(id) || status || id === anchor || fates[id] === Fate.outside) return;
-    const isPlain = kind === "constant" || plays(opcode, "allocation");
+    const isPlain = kind === "constant" || plays(unit.language, opcode, "allocation");
     if (isPlain || (kind === "argument" && given > MANY_ARGUMENTS)) fates[id] = Fate.inlined;
   });
 }

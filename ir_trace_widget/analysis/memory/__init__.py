@@ -1,1 +1,0 @@
-"""Memory plans: which bytes hold which value, and when."""

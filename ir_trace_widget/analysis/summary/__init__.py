@@ -1,1 +1,0 @@
-"""What a program holds, in a few lines: counts in every language, and more for RLX."""

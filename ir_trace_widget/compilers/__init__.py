@@ -1,0 +1,1 @@
+"""A folder for each compiler, whose `COMPILER` says what it provides."""

@@ -1,0 +1,249 @@
+"""The IR below a banner, less whatever else was written to the same stream, and its blocks."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
+
+from ir_trace_widget.languages.llvm.lexing import (
+    ATTRIBUTES_COMMENT,
+    EXITS,
+    LABEL,
+    LOOP,
+    NAME,
+    PREHEADER,
+    find_functions,
+    symbols,
+)
+from ir_trace_widget.languages.llvm.references import defined_number, split_references
+from ir_trace_widget.languages.machine.syntax import CLOSER, OPENER, find_machine_functions
+from ir_trace_widget.plugin import Snapshot, SnapshotPool, split_lines
+
+_TERMINATOR = re.compile(
+    rf"  (?:%{NAME} = )?(?:br|ret|switch|indirectbr|invoke|callbr|resume|unreachable"
+    r"|catchswitch|catchret|cleanupret)\b"
+)
+_REST_OF_TERMINATOR = re.compile(r"    i\d+ .*, label |  \]| {10}to label ")
+_TARGET = re.compile(rf"\blabel %({NAME})")
+
+
+class Block(NamedTuple):
+    label: str
+    """Empty for an entry block that has none."""
+    start: int
+    lines: tuple[str, ...]
+    successors: tuple[str, ...]
+    is_terminated: bool
+
+
+def split_blocks(lines: Sequence[str]) -> list[Block]:
+    """Of a function or of a printed loop. What follows a terminator is left out."""
+    starts: list[tuple[int, str]] = []
+    for index, line in enumerate(lines):
+        if line.startswith("  "):
+            if not starts:
+                starts.append((index, ""))
+        elif label := LABEL.fullmatch(line):
+            starts.append((index, label[1]))
+    limits = [start for start, _ in starts[1:]] + [len(lines)]
+    return [
+        _block(label, start, lines[start:limit])
+        for (start, label), limit in zip(starts, limits, strict=False)
+    ]
+
+
+def _block(label: str, start: int, lines: Sequence[str]) -> Block:
+    last = next((at for at, line in enumerate(lines) if _TERMINATOR.match(line)), None)
+    if last is None:
+        return Block(label, start, tuple(lines), (), is_terminated=False)
+    stop = last + 1
+    while stop < len(lines) and _REST_OF_TERMINATOR.match(lines[stop]):
+        stop += 1
+    targets = _TARGET.findall("\n".join(lines[last:stop]))
+    return Block(label, start, tuple(lines[:stop]), tuple(targets), is_terminated=True)
+
+
+def loop_blocks(lines: Sequence[str]) -> list[Block]:
+    """Of a printed loop, the blocks that are neither its preheader nor an exit."""
+    start = lines.index(LOOP) if LOOP in lines else 0
+    return split_blocks(lines[start : lines.index(EXITS) if EXITS in lines else None])
+
+
+def is_number(label: str) -> bool:
+    return label.isdecimal() and len(label) < 10
+
+
+class ControlFlow:
+    """A function's blocks by label, and its loops by header."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._blocks = {block.label: block for block in split_blocks(lines)}
+        self._predecessors: dict[str, list[str]] = {label: [] for label in self._blocks}
+        self._finished: dict[str, int] = {}
+        self.latches: dict[str, list[str]] = {}
+        stack = [(label, self._successors(label)) for label in list(self._blocks)[:1]]
+        entered = {label for label, _ in stack}
+        while stack:
+            label, successors = stack[-1]
+            for successor in successors:
+                self._predecessors[successor].append(label)
+                if successor not in entered:
+                    entered.add(successor)
+                    stack.append((successor, self._successors(successor)))
+                    break
+                if successor not in self._finished:
+                    self.latches.setdefault(successor, []).append(label)
+            else:
+                self._finished[stack.pop()[0]] = len(self._finished)
+
+    def _successors(self, label: str) -> Iterator[str]:
+        return (each for each in self._blocks[label].successors if each in self._blocks)
+
+    def loop(self, header: str, order: Sequence[str]) -> tuple[str, ...]:
+        """The loop's lines, with its blocks in the order of another dump's, where that fits."""
+        members, waiting = {header}, list(self.latches[header])
+        while waiting:
+            if (label := waiting.pop()) not in members:
+                members.add(label)
+                waiting += self._predecessors[label]
+        inside = list(order)
+        if len(order) == len(members) and all(map(is_number, [*order, *members])):
+            # Numbers shift, but they rise through the function.
+            shifted = dict(zip(sorted(order, key=int), sorted(members, key=int), strict=True))
+            inside = [shifted[label] for label in order]
+        if set(inside) != members or inside[0] != header:
+            inside = sorted(members, key=self._finished.__getitem__, reverse=True)
+        entries = [label for label in self._predecessors[header] if label not in members]
+        exits = [to for label in inside for to in self._successors(label) if to not in members]
+        lines: list[str] = []
+        if len(entries) == 1 and len(self._blocks[entries[0]].successors) == 1:
+            lines += [PREHEADER, *self._printed(entries), LOOP]
+        lines += self._printed(inside)
+        if exits:
+            lines += [EXITS, *self._printed(exits)]
+        return tuple(lines[:-1])
+
+    def _printed(self, labels: list[str]) -> list[str]:
+        return [line for label in labels for line in (*self._blocks[label].lines, "")]
+
+
+Lines = tuple[str, ...]
+MODULE_ID = "; ModuleID = "
+_FIRST_LINE = re.compile(
+    rf"^(?:{MODULE_ID}|{ATTRIBUTES_COMMENT}|define .*@|{OPENER}|{PREHEADER}"
+    rf"|(?!-){NAME}: +; preds = )",
+    re.MULTILINE,
+)
+_MODULE_LINE = re.compile(
+    rf"; |source_filename = |target \w+ = |module asm |[%@$!^]{NAME} =|attributes #|declare "
+    r"|uselistorder"
+)
+
+
+class Shape(Enum):
+    MODULE = auto()
+    FUNCTIONS = auto()
+    LOOP = auto()
+    MACHINE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    shape: Shape
+    snapshot: Snapshot
+
+    @cached_property
+    def functions(self) -> dict[str, Lines]:
+        lines = self.snapshot.lines
+        find = find_machine_functions if self.shape is Shape.MACHINE else find_functions
+        return {name: lines[start:stop] for name, start, stop in find(lines)}
+
+    @property
+    def module_id(self) -> str:
+        first = self.snapshot.lines[0] if self.snapshot.lines else ""
+        return first.removeprefix(MODULE_ID).strip("'") if first.startswith(MODULE_ID) else ""
+
+    def is_cut_off(self) -> bool:
+        """Judged by structure, since a whole log may well lack its last line feed."""
+        lines = self.snapshot.lines
+        if self.shape is Shape.MACHINE:
+            return not lines[-1].startswith(CLOSER)
+        if self.shape is Shape.LOOP:
+            blocks = split_blocks(lines)
+            targets = {label for block in loop_blocks(lines) for label in block.successors}
+            is_closed = targets <= {block.label for block in blocks}
+            return not (targets and is_closed and blocks[-1].is_terminated)
+        if any(own[-1] != "}" for own in self.functions.values()):
+            return True
+        if self.shape is Shape.FUNCTIONS:
+            return lines[-1] != "}"
+        return _lacks_definitions(lines)
+
+
+def _lacks_definitions(lines: Lines) -> bool:
+    last = lines[-1]
+    if last.startswith(ATTRIBUTES_COMMENT) or (defined_number(last) and last[-1] not in ")}"):
+        return True
+    numbers = {name for line in lines for name in split_references(line).references}
+    heads = [line for line in lines if line.startswith(("@", "define ", "declare "))]
+    known = {name for line in heads for name in symbols(line)[:1]}
+    code = [line for line in lines if not line.startswith(";")]
+    return not numbers <= set(map(defined_number, lines)) or not mentioned(code) <= known
+
+
+def mentioned(lines: Iterable[str]) -> set[str]:
+    return {name for line in lines if "@" in line for name in symbols(line)}
+
+
+def read_body(text: str, pool: SnapshotPool) -> Body | None:
+    first = _FIRST_LINE.search(text)
+    if not first:
+        return None
+    # Text that was copied from a terminal is padded with spaces.
+    lines = [line.rstrip() for line in split_lines(text[first.start() :])]
+    if first[0] == OPENER:
+        stop = max(piece.stop for piece in find_machine_functions(lines))
+        return Body(Shape.MACHINE, pool.from_lines(lines[:stop], "machine"))
+    if first[0] == MODULE_ID:
+        shape, kept = Shape.MODULE, _top_level(lines, is_module=True)
+    elif first[0].startswith(("define ", ATTRIBUTES_COMMENT)):
+        shape, kept = Shape.FUNCTIONS, _top_level(lines, is_module=False)
+    else:
+        shape, kept = Shape.LOOP, _loop(lines)
+    while not kept[-1]:
+        kept.pop()
+    return Body(shape, pool.from_lines(kept, "llvm"))
+
+
+def _top_level(lines: list[str], *, is_module: bool) -> list[str]:
+    kept: list[str] = []
+    is_inside = False
+    for line in lines:
+        if line.startswith(MODULE_ID) and kept:
+            break  # The compiler's own output, sent to the same stream.
+        if is_inside or line.startswith("define "):
+            is_inside = line != "}"
+            kept.append(line)
+        elif (
+            line.startswith(ATTRIBUTES_COMMENT)
+            or not line
+            or (is_module and _MODULE_LINE.match(line))
+        ):
+            kept.append(line)
+    return kept
+
+
+def _loop(lines: list[str]) -> list[str]:
+    """A loop has no closing line, so it ends with the last terminator."""
+    kept = list(takewhile(_may_be_in_loop, lines))
+    blocks = split_blocks(kept)
+    if blocks and blocks[-1].is_terminated:
+        return kept[: blocks[-1].start + len(blocks[-1].lines)]
+    return kept or lines[:1]
+
+
+def _may_be_in_loop(line: str) -> bool:
+    return not line[:1].strip() or line in (PREHEADER, LOOP, EXITS) or bool(LABEL.fullmatch(line))

@@ -1,0 +1,334 @@
+"""What is known of a program between its dumps.
+
+A log that was printed before each pass is read backwards, so nothing here says "before" or
+"after": a dump holds one side of a pass, and the dumps taken so far give the other.
+"""
+
+import re
+from collections.abc import Mapping, Set
+from typing import NamedTuple
+
+from ir_trace_widget.compilers.llvm import notes
+from ir_trace_widget.compilers.llvm.banners import Dump
+from ir_trace_widget.compilers.llvm.bodies import Body, Lines, Shape, mentioned
+from ir_trace_widget.compilers.llvm.loops import Loops
+from ir_trace_widget.compilers.llvm.numbering import LineTable, Numbering, follow_debug_shift
+from ir_trace_widget.languages.llvm.lexing import (
+    LOOP_TITLE,
+    NAME,
+    find_functions,
+    is_attributes_comment,
+    symbols,
+)
+from ir_trace_widget.languages.llvm.references import defined_number
+from ir_trace_widget.plugin import Memo, Snapshot, SnapshotPool
+
+
+class Sides(NamedTuple):
+    own: Snapshot
+    other: Snapshot | None
+    notes: tuple[str, ...] = ()
+
+
+class Program:
+    def __init__(
+        self, pool: SnapshotPool, table: LineTable, *, is_backward: bool, prints_modules: bool
+    ) -> None:
+        self._table, self._is_backward, self._prints_modules = table, is_backward, prints_modules
+        self._snapshots: Memo[Lines, Snapshot] = Memo(lambda lines: pool.from_lines(lines, "llvm"))
+        self._module: Body | None = None
+        self._assembled: Snapshot | None = None
+        self._latest: tuple[Dump, Body] | None = None
+        self._since_module: dict[Body, None] = {}
+        self._functions: dict[str, Lines] = {}
+        self._machine: dict[str, Snapshot] = {}
+        self._loops: dict[str, Loops] = {}
+        self._inlined: set[str] = set()
+        self._unseen: dict[str, dict[str, None]] = {}
+        """By function, the passes whose changes no dump of all of it holds yet."""
+
+    def record(self, dump: Dump, body: Body) -> None:
+        if body.shape is Shape.MACHINE:
+            self._machine.update(dict.fromkeys(body.functions, body.snapshot))
+            return
+        if body.shape is Shape.MODULE:
+            self._module = body
+            self._functions, self._since_module, self._loops, self._unseen = {}, {}, {}, {}
+        else:
+            self._since_module[body] = None
+        if body.shape is Shape.FUNCTIONS:
+            self._functions.update(body.functions)
+            for name in body.functions:
+                self._loops.pop(name, None)
+                self._unseen.pop(name, None)
+            if dump.event == "after":
+                # The pass split its component, and only one part was printed.
+                for name in set(dump.component) - body.functions.keys():
+                    self._unseen.setdefault(name, {})[dump.name] = None
+        if body.shape is not Shape.LOOP:
+            self._latest, self._assembled = (dump, body), None
+
+    def record_unseen(self, dump: Dump) -> None:
+        self._unseen.setdefault(dump.scope, {})[dump.name] = None
+
+    def printed(self, body: Body, scope: str) -> Snapshot:
+        if body.shape is Shape.LOOP:
+            return self._loop_snapshot(body.snapshot.lines, scope)
+        return body.snapshot
+
+    def current(self, scope: str) -> Sides | None:
+        """What a pass that printed nothing ran on."""
+        if scope in self._machine:
+            return Sides(self._machine[scope], self._machine[scope])
+        if self._module and (not scope or self._prints_modules):
+            self._assembled = self._assembled or self._assemble(self._module, set())
+            snapshot = self._assembled
+        elif lines := self._function(scope):
+            snapshot = self._snapshots[lines]
+        else:
+            return None
+        return Sides(snapshot, snapshot, notes.stale(self._unseen_in([scope] if scope else None)))
+
+    def advance(self, dump: Dump, body: Body) -> Sides:
+        """Both sides of the pass that printed `body`, which is then the latest that is known."""
+        names = None if body.shape is Shape.MODULE and not dump.scope else list(body.functions)
+        unseen = self._unseen_in([dump.scope] if dump.scope else names)
+        if body.shape is Shape.MACHINE:
+            sides = self._machine_sides(dump.scope, body)
+        elif body.shape is Shape.LOOP:
+            sides, unseen = self._loop_sides(dump, body), []
+        elif body.shape is Shape.FUNCTIONS:
+            sides = self._function_sides(dump, body)
+        elif dump.scope in body.functions and self._since_module and not self._prints_modules:
+            # A pass that deletes its loop prints the whole module instead.
+            function = Body(Shape.FUNCTIONS, self._snapshots[body.functions[dump.scope]])
+            sides = self._function_sides(dump, function)
+        else:
+            sides = self._module_sides(dump, body)
+        if sides.other and sides.other != sides.own:
+            if "Inlin" in dump.name and dump.component and not self._is_backward:
+                self._inlined |= _callees(sides.other) - _callees(sides.own)
+            sides = sides._replace(notes=(*notes.includes(unseen), *sides.notes))
+        if not dump.is_cut_off:
+            self.record(dump, body)
+        return sides
+
+    def _function(self, name: str) -> Lines | None:
+        in_module = self._module.functions.get(name) if self._module else None
+        return self._functions.get(name, in_module)
+
+    def _unseen_in(self, functions: list[str] | None) -> list[str]:
+        scopes = self._unseen if functions is None else ["", *functions]
+        return list(dict.fromkeys(name for at in scopes for name in self._unseen.get(at, ())))
+
+    def _machine_sides(self, scope: str, body: Body) -> Sides:
+        if scope in self._machine or self._is_backward:
+            return Sides(body.snapshot, self._machine.get(scope))
+        lines = self._function(scope)
+        return Sides(body.snapshot, self._snapshots[lines] if lines else None)
+
+    def _loop_snapshot(self, lines: Lines, scope: str) -> Snapshot:
+        return self._snapshots[(LOOP_TITLE + (scope or "(unknown)"), *lines)]
+
+    def _loop_sides(self, dump: Dump, body: Body) -> Sides:
+        if dump.scope not in self._loops:
+            self._loops[dump.scope] = Loops(self._function(dump.scope) or (), self._table)
+        match = self._loops[dump.scope].advance(dump.name, body.snapshot.lines)
+        own = self._loop_snapshot(body.snapshot.lines, dump.scope)
+        if match.lines == body.snapshot.lines:
+            return Sides(own, own)
+        self.record_unseen(dump)
+        if not match.lines:
+            return Sides(own, None)
+        other = self._loop_snapshot(match.lines, dump.scope)
+        return Sides(own, other, (notes.LOOP, *notes.other_loops(match.other_changes)))
+
+    def _function_sides(self, dump: Dump, body: Body) -> Sides:
+        own, functions = body.snapshot, body.functions
+        known = {name: lines for name in functions if (lines := self._function(name))}
+        if not known:
+            return Sides(own, None)
+        if self._latest and dump.body is body and _is_numbered_alike(*self._latest, dump, body):
+            printed = self._latest[1].snapshot.lines
+            shifted = follow_debug_shift(printed, own.lines, self._table)
+            return Sides(own, self._snapshots[shifted], (notes.RESTATED,) * (shifted != printed))
+        numbering = Numbering(own.lines, self._table)
+        restated = {
+            name: numbering.restate([(lines, functions[name])])[0] for name, lines in known.items()
+        }
+        remarks = (notes.RESTATED,) * (restated != known)
+        remarks += notes.unknown([name for name in functions if name not in known])
+        return Sides(own, self._snapshots[splice(own.lines, restated)], remarks)
+
+    def _module_sides(self, dump: Dump, body: Body) -> Sides:
+        own, module = body.snapshot, self._module
+        if not module:
+            if not self._functions:
+                return Sides(own, None)
+            return Sides(own, self._assemble(body, set()), (notes.FIRST_MODULE,))
+        if dump.scope and not dump.component and not self._since_module:
+            if not differ_elsewhere(module, body, dump.scope, self._table):
+                return Sides(own, module.snapshot)
+            lines = with_function_of(module, body, dump.scope, self._table)
+            return Sides(own, self._snapshots[lines], (notes.NARROWED,))
+        deleted = (module.functions.keys() - body.functions.keys()) & self._inlined
+        if not self._since_module and not deleted:
+            return Sides(own, module.snapshot)
+        remarks = (notes.ASSEMBLED, *notes.inlined(sorted(deleted)))
+        return Sides(own, self._assemble(body, deleted), remarks)
+
+    def _assemble(self, near: Body, deleted: set[str]) -> Snapshot:
+        far = self._module or near
+        if far is near and not self._functions:
+            return near.snapshot
+        lines = {line for body in self._since_module for line in body.snapshot.lines}
+        interval = Interval(self._functions, mentioned(lines), deleted, self._is_backward)
+        return self._snapshots[
+            assemble(far.snapshot.lines, near.snapshot.lines, interval, self._table)
+        ]
+
+
+def _callees(snapshot: Snapshot) -> set[str]:
+    return mentioned(line for line in snapshot.lines if line.startswith(" "))
+
+
+def _is_numbered_alike(one: Dump, its_body: Body, other: Dump, body: Body) -> bool:
+    """Call-graph passes number metadata as a module's dump does, and function passes do not."""
+    is_same_printer = bool(one.component) == bool(other.component) and its_body.shape is body.shape
+    return is_same_printer and list(its_body.functions) == list(body.functions)
+
+
+_TYPE_OR_COMDAT = re.compile(rf"[%$]{NAME}")
+
+
+class _Entity(NamedTuple):
+    blank_lines: int
+    lines: Lines
+
+
+class Interval(NamedTuple):
+    """What the dumps between two module dumps tell."""
+
+    functions: Mapping[str, Lines]
+    """As printed nearest to the pass."""
+    mentioned: Set[str]
+    deleted: Set[str]
+    is_backward: bool
+    """Whether the interval follows the pass."""
+
+
+def splice(lines: Lines, functions: Mapping[str, Lines]) -> Lines:
+    """The lines with these functions in place of their namesakes."""
+    spliced = list(lines)
+    for name, start, stop in reversed(find_functions(lines)):
+        spliced[start:stop] = functions.get(name, lines[start:stop])
+    return tuple(spliced)
+
+
+def differ_elsewhere(one: Body, other: Body, scope: str, table: LineTable) -> bool:
+    """Whether two modules hold this function, and another differs in more than numbering."""
+    if one is other or scope not in one.functions or scope not in other.functions:
+        return False
+    pairs = (
+        (lines, other.functions.get(n, ())) for n, lines in one.functions.items() if n != scope
+    )
+    return any(old != new and table.outline(old) != table.outline(new) for old, new in pairs)
+
+
+def with_function_of(far: Body, near: Body, scope: str, table: LineTable) -> Lines:
+    """The near module, but for one function, which is the far one's."""
+    pair = far.functions[scope], near.functions[scope]
+    (restated,) = Numbering(near.snapshot.lines, table).restate([pair])
+    return splice(near.snapshot.lines, {scope: restated})
+
+
+def assemble(far: Lines, near: Lines, interval: Interval, table: LineTable) -> Lines:
+    """The other side of the pass that printed `near`, from the dump `far` beyond the interval.
+
+    Numbered definitions are taken from `near`, since no function's dump holds any.
+    """
+    known, own = _entities(far), _entities(near)
+    parts = {key: each.lines for key, each in known.items() if not defined_number(each.lines[0])}
+    spliced = {f"@{name}": lines for name, lines in interval.functions.items()}
+    numbering = Numbering(near, table)
+    for group in ([key for key in parts if key not in spliced], *([key] for key in spliced)):
+        pairs = [(spliced.get(k) or parts[k], own[k].lines if k in own else ()) for k in group]
+        parts.update(zip(group, numbering.restate(pairs), strict=True))
+    absent = {f"@{name}" for name in interval.deleted}
+    present = {f"@{name}" for name in interval.mentioned}
+    if interval.is_backward:
+        code = (line for lines in parts.values() for line in lines if line.startswith(" "))
+        in_use = spliced.keys() | {f"@{name}" for name in mentioned(code)}
+        absent |= (present | _unused_declarations(known, far)) - in_use
+    else:
+        present |= _unused_declarations(own, near)
+    parts = {key: lines for key, lines in parts.items() if key in own or key not in absent}
+    for key, each in own.items():
+        if key not in parts and (key in present or defined_number(each.lines[0])):
+            parts[key] = each.lines
+    # Types and comdats are printed for as long as something uses them.
+    either = {**known, **own}
+    doubtful = {
+        key: each
+        for key, each in either.items()
+        if key[0] in "%$" and (key in known) != (key in own)
+    }
+    if doubtful:
+        code = (line for key, lines in parts.items() for line in lines if key not in doubtful)
+        names = {name for line in code for name in _TYPE_OR_COMDAT.findall(line)}
+        for key in doubtful:
+            parts.pop(key, None)
+            if key in names or f"@{key[1:]}" in parts or (key[0] == "%" and key in own):
+                parts[key] = either[key].lines
+    lines: list[str] = []
+    for key in _order(parts, known, own):
+        lines += [""] * (either[key].blank_lines if key in either else 1)
+        lines += parts[key]
+    return tuple(lines)
+
+
+def _entities(lines: Lines) -> dict[str, _Entity]:
+    """The functions, globals and other top-level lines, by what they define."""
+    entities: dict[str, _Entity] = {}
+    start = blank_lines = 0
+    head = ""
+    for index, line in enumerate(lines):
+        if index == start and not line:
+            start, blank_lines = index + 1, blank_lines + 1
+        elif head or not is_attributes_comment(line):
+            head = head or line
+            if line == "}" or not head.startswith("define ") or index + 1 == len(lines):
+                key = _key(head)
+                unique = f"{key} {len(entities)}" if key in entities else key
+                entities[unique] = _Entity(blank_lines, lines[start : index + 1])
+                start, blank_lines, head = index + 1, 0, ""
+    return entities
+
+
+def _key(line: str) -> str:
+    if line.startswith(("@", "define ", "declare ")) and (names := symbols(line)):
+        return f"@{names[0]}"
+    return line.partition(" = ")[0] or "(nothing)"
+
+
+def _unused_declarations(entities: dict[str, _Entity], lines: Lines) -> set[str]:
+    """Function passes leave these behind when they try an intrinsic and drop it again."""
+    used = mentioned(line for line in lines if not line.startswith("declare "))
+    declared = (key for key, each in entities.items() if each.lines[-1].startswith("declare "))
+    return {key for key in declared if key[1:] not in used}
+
+
+def _order(
+    parts: dict[str, Lines], known: dict[str, _Entity], own: dict[str, _Entity]
+) -> list[str]:
+    """The layout of the near dump, with the symbols that both hold in the far one's order."""
+    followers: dict[str, list[str]] = {}
+    anchor = ""
+    for key in dict.fromkeys([*known, *parts]):
+        if key in own and key in parts:
+            anchor = key if key[0] == "@" or not defined_number(parts[key][0]) else anchor
+        elif key in parts:
+            followers.setdefault(anchor, []).append(key)
+    shared = (key for key in known if key[0] == "@" and key in own)
+    keys = [next(shared) if key[0] == "@" and key in known else key for key in own if key in parts]
+    return [*followers.get("", []), *(k for key in keys for k in (key, *followers.get(key, [])))]

@@ -1,0 +1,112 @@
+"""Functions, blocks and values of LLVM IR."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ir_trace_widget.languages.llvm.lexing import (
+    LOOP_TITLE,
+    STRING,
+    find_functions,
+    is_define,
+    line_facts,
+    statement_starts,
+)
+from ir_trace_widget.languages.llvm.references import Resolver
+from ir_trace_widget.languages.llvm.scanner import Scanner
+from ir_trace_widget.plugin import (
+    TOP_LEVEL,
+    Form,
+    Kind,
+    Memo,
+    Module,
+    Piece,
+    Statements,
+    Syntax,
+    Unit,
+    in_one_scope,
+    statement_texts,
+)
+
+_NUMBERED = re.compile(rf"({STRING})| #\d+|,? !\w[\w.]* !\d+")
+_GROUP = re.compile(r" #\d+")
+_HEADER_END = re.compile(r"(?: (?:section|partition|comdat|align|gc|prefix|personality)\b.*)? \{$")
+ENTRY = "%(entry)"
+"""What an entry block with no label is read as. Its number only counts the arguments."""
+
+
+class LlvmSyntax(Syntax):
+    def __init__(self) -> None:
+        self._facts = Memo(line_facts)
+        self._forms = Scanner().forms
+        self._resolver = Resolver()
+
+    def functions(self, lines: Sequence[str]) -> list[Piece]:
+        return find_functions(lines) or self._bare_body(lines)
+
+    def _bare_body(self, lines: Sequence[str]) -> list[Piece]:
+        """Instructions with no function around them, as in a pasted snippet, form one."""
+        forms = (self._forms[line.strip()] for line in lines)
+        if any(form.kind == Kind.OPERATION and (form.defs or form.uses) for form in forms):
+            return [Piece(TOP_LEVEL, 0, len(lines))]
+        return []
+
+    def resolve(self, lines: tuple[str, ...]) -> tuple[str, ...]:
+        return self._resolver.resolve(lines)
+
+    def parse(self, unit: Unit) -> Statements:
+        lines = unit.resolved
+        starts = statement_starts(lines, self._facts)
+        forms = [self._forms[text.strip()] for text in statement_texts(lines, starts)]
+        statements = in_one_scope(forms, starts, is_function=bool(unit.name))
+        return replace(statements, forms=_with_entry_named(forms)) if unit.name else statements
+
+    def output_count(self, form: Form) -> int:
+        return int(form.types != "void")
+
+    def is_whole(self, lines: Sequence[str]) -> bool:
+        return any(line.startswith(("; ModuleID", "source_filename")) for line in lines)
+
+    def is_fragment(self, lines: Sequence[str]) -> bool:
+        return bool(lines) and lines[0].startswith(LOOP_TITLE)
+
+    def portable(self, module: Module, function: Unit, replaced: Unit | None) -> tuple[str, ...]:
+        return _without_numbers(function.lines, replaced.lines if replaced else ())
+
+    def code(self, function: Unit) -> Sequence[str]:
+        return _without_numbers(function.lines, ())
+
+
+def _with_entry_named(forms: list[Form]) -> list[Form]:
+    header = next((form for form in forms[:2] if form.opcode == "define"), None)
+    entry = f"%{sum(name[1:].isdigit() for name in header.defs)}" if header else ""
+    if not entry or any(entry in form.defs for form in forms):
+        return forms
+    return [
+        form._replace(uses=tuple(ENTRY if name == entry else name for name in form.uses))
+        if entry in form.uses
+        else form
+        for form in forms
+    ]
+
+
+def _without_numbers(lines: Sequence[str], old_lines: Sequence[str]) -> tuple[str, ...]:
+    """A lone LLVM function cites attribute groups and metadata that its dump does not hold.
+
+    They are hints, and are dropped. Its own group, which names the CPU, is the module's.
+    """
+    old_header = next(filter(is_define, old_lines), "")
+    group = "".join(_GROUP.findall(re.sub(STRING, "", old_header)))
+    kept = []
+    for line in lines:
+        if (
+            line.lstrip().startswith("#dbg_")
+            or "@llvm.dbg." in line
+            or "noalias.scope.decl" in line
+        ):
+            continue
+        bare = _NUMBERED.sub(lambda found: found[1] or "", line)
+        if is_define(bare):
+            bare = _HEADER_END.sub(lambda found: group + found[0], bare, count=1)
+        kept.append(bare)
+    return tuple(kept)

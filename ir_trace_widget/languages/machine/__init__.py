@@ -1,0 +1,28 @@
+"""LLVM's machine IR."""
+
+from ir_trace_widget.plugin import Grammar, Kind, Language, Lazy
+
+_KEYWORDS = r"(?:implicit-def|implicit|killed|dead|undef|renamable|successors|liveins)\b"
+
+MACHINE = Language(
+    "machine",
+    "^# Machine code for function ",
+    (".mir",),
+    numbered=True,
+    parser=Lazy(__name__, "syntax.MachineSyntax"),
+    priority=20,
+    # Its instructions are compared as text, but have opcodes.
+    counted=Kind.TEXT,
+    is_input=False,
+    grammar=Grammar(
+        (
+            ("comment", ";.*|^#.*"),
+            ("string", Grammar.STRING),
+            ("value", r"[%$][\w.-]+|^\s*bb\.[\w.]+"),
+            ("symbol", r"[@&][\w$.-]+"),
+            ("operation", r"[A-Z][A-Z_]\w*"),
+            ("keyword", _KEYWORDS),
+            ("number", Grammar.NUMBER),
+        )
+    ),
+)

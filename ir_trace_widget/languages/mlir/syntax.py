@@ -1,0 +1,245 @@
+"""Functions, regions and value scopes of MLIR text."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ir_trace_widget.languages.mlir.lexing import (
+    MAX_REGION_DEPTH,
+    Extent,
+    expand_aliases,
+    find_extents,
+    line_facts,
+)
+from ir_trace_widget.languages.mlir.scanner import Scanner, result_count, symbol_name
+from ir_trace_widget.plugin import (
+    NO_PARENT,
+    TOP_LEVEL,
+    UNBOUND,
+    Form,
+    Kind,
+    Memo,
+    Module,
+    Piece,
+    Statements,
+    Syntax,
+    Unit,
+    UnreadableError,
+    in_one_scope,
+    statement_texts,
+)
+
+_MODULE = re.compile(r'"?(?:builtin\.)?module\b')
+_LONGEST_ALIAS = 100_000
+
+
+class _Function(NamedTuple):
+    piece: Piece
+    path: str = ""
+    """The symbols of the containers around it."""
+    stand_in: str = ""
+    """The opcode, if it only counts as a function because it holds values."""
+
+
+@dataclass
+class _Container:
+    """An operation with regions that is not inside a function, such as a module."""
+
+    start: int
+    opcode: str
+    symbol: str
+    functions: list[_Function] = field(default_factory=list)
+    defines_values: bool = False
+
+
+class MlirSyntax(Syntax):
+    def __init__(self) -> None:
+        self._facts = Memo(line_facts)
+        self._forms = Scanner().forms
+
+    def functions(self, lines: Sequence[str]) -> list[Piece]:
+        """Keyed by symbol, with the enclosing modules' in front only where symbols repeat."""
+        extents = find_extents(lines, self._facts)
+        stops = _region_stops(extents, len(lines))
+        stack = [_Container(0, TOP_LEVEL, "")]
+        index = 0
+        while index < len(lines):
+            extent = extents.get(index) or Extent(index + 1, closes=False, opens=False)
+            text = _text(lines, index, extent.stop)
+            stack[-1].defines_values |= text.startswith("%")
+            if extent.opens and not extent.closes:
+                form, stop = self._forms[text], stops[index]
+                symbol = symbol_name(text) or symbol_name(lines[stop - 1].strip())
+                if form.kind == Kind.HEADER:
+                    stack[-1].functions.append(_Function(Piece(symbol or form.opcode, index, stop)))
+                    index = stop
+                    continue
+                stack.append(_Container(index, form.opcode, symbol))
+            elif extent.closes and not extent.opens and len(stack) > 1:
+                _close(stack, extent.stop)
+            index = extent.stop
+        while len(stack) > 1:
+            _close(stack, len(lines))
+        if stack[0].defines_values:
+            return [Piece(TOP_LEVEL, 0, len(lines))]
+        return _keyed(stack[0].functions)
+
+    def resolve(self, lines: tuple[str, ...]) -> tuple[str, ...]:
+        return expand_aliases(lines)
+
+    def is_whole(self, lines: Sequence[str]) -> bool:
+        return any(map(_MODULE.match, lines))
+
+    def portable(self, module: Module, function: Unit, replaced: Unit | None) -> tuple[str, ...]:
+        lines = expand_aliases(tuple(module.lines()), _LONGEST_ALIAS)
+        return lines[module.start_of[function] :][: len(function.lines)]
+
+    def parse(self, unit: Unit) -> Statements:
+        lines = unit.resolved
+        extents = find_extents(lines, self._facts)
+        wrapped = {at for start, each in extents.items() for at in range(start + 1, each.stop)}
+        starts = [index for index in range(len(lines) + 1) if index not in wrapped]
+        texts = [text.strip() for text in statement_texts(lines, starts)]
+        forms = [self._forms[text] for text in texts]
+        if not unit.name:
+            return in_one_scope(forms, starts, is_function=False)
+        if sum(each.opens - each.closes for each in extents.values()):
+            raise UnreadableError("braces do not match")
+        own_extents = [extents.get(at) for at in starts[:-1]]
+        parents, reads = bind(forms, own_extents)
+        mended = [
+            with_region_arguments(form, values) if extent and extent.opens else form
+            for form, values, extent in zip(forms, reads, own_extents, strict=True)
+        ]
+        if mended != forms:
+            parents, reads = bind(mended, own_extents)
+        return Statements(mended, starts, parents, reads)
+
+
+def _text(lines: Sequence[str], start: int, stop: int) -> str:
+    return "\n".join(lines[start:stop]).strip()
+
+
+def _region_stops(extents: dict[int, Extent], line_count: int) -> dict[int, int]:
+    """Where each operation with regions ends. One that was cut off ends with the text."""
+    stops, open_starts = {}, []
+    for start, extent in extents.items():
+        if extent.opens and not extent.closes:
+            open_starts.append(start)
+        elif extent.closes and not extent.opens and open_starts:
+            stops[open_starts.pop()] = extent.stop
+    return stops | dict.fromkeys(open_starts, line_count)
+
+
+def _close(stack: list[_Container], stop: int) -> None:
+    container = stack.pop()
+    if container.defines_values:
+        # Its functions may read those values, so the whole of it is one scope.
+        name = container.symbol or container.opcode.removeprefix("builtin.")
+        stack[-1].functions.append(
+            _Function(Piece(name, container.start, stop), "", container.opcode)
+        )
+    else:
+        prefix = f"{container.symbol}." if container.symbol and len(stack) > 1 else ""
+        stack[-1].functions += [
+            each._replace(path=prefix + each.path) for each in container.functions
+        ]
+
+
+def _keyed(functions: list[_Function]) -> list[Piece]:
+    """A function keeps its symbol when an operation that merely exports it has that too."""
+    true_names = {each.piece.name for each in functions if not each.stand_in}
+    names = [
+        f"{piece.name} ({stand_in})" if stand_in and piece.name in true_names else piece.name
+        for piece, _, stand_in in functions
+    ]
+    repeats = Counter(names)
+    return [
+        each.piece._replace(name=each.path + name if repeats[name] > 1 else name)
+        for each, name in zip(functions, names, strict=True)
+    ]
+
+
+@dataclass
+class _Region:
+    operation: int
+    """The statement that opened the first of the operation's regions."""
+    opener: int
+    outer_block: int
+    outer_names: dict[str, int] = field(default_factory=dict)
+    """What each name defined here meant outside, to be restored at the end."""
+    labels: dict[str, int] = field(default_factory=dict)
+    pending: list[int] = field(default_factory=list)
+    """Statements that read a name which was not defined yet."""
+
+
+def bind(
+    forms: list[Form], extents: list[Extent | None]
+) -> tuple[list[int], list[tuple[int, ...]]]:
+    """Each statement's parent and reads."""
+    parents: list[int] = []
+    reads: list[tuple[int, ...]] = []
+    visible: dict[str, int] = {}
+    region = _Region(NO_PARENT, NO_PARENT, NO_PARENT)
+    enclosing: list[_Region] = []
+    block, next_value, label = NO_PARENT, 0, Kind.LABEL
+    for index, (form, extent) in enumerate(zip(forms, extents, strict=True)):
+        parent, operation = block, index
+        if extent and extent.closes:
+            if not enclosing:
+                raise UnreadableError("braces do not match")
+            enclosing[-1].pending += _finish(region, visible, forms, reads)
+            parent = operation = region.operation
+            block, region = region.outer_block, enclosing.pop()
+        values = tuple([visible.get(name, UNBOUND) for name in form.uses])
+        reads.append(values)
+        if UNBOUND in values:
+            region.pending.append(index)
+        names = form.defs
+        if form.kind is label and names:
+            parent, block = region.opener, index
+            region.labels[names[0]] = next_value
+            names, next_value = names[1:], next_value + 1
+        parents.append(parent)
+        inner_from = result_count(form) if extent and extent.opens else len(names)
+        for position in range(len(names) + 1) if extent else range(len(names)):
+            if extent and extent.opens and position == inner_from:
+                enclosing.append(region)
+                region, block = _Region(operation, index, block), index
+            if position < len(names):
+                name = names[position]
+                region.outer_names.setdefault(name, visible.get(name, UNBOUND))
+                visible[name] = next_value
+                next_value += 1
+        if len(enclosing) > MAX_REGION_DEPTH:
+            raise UnreadableError(f"regions nest more than {MAX_REGION_DEPTH} deep")
+    _finish(region, visible, forms, reads)
+    return parents, reads
+
+
+def with_region_arguments(form: Form, values: tuple[int, ...]) -> Form:
+    """Dialects declare a region's arguments in any syntax, but the printer calls them `%argN`."""
+    if UNBOUND not in values or form.operation.lstrip("\0").startswith('="'):
+        return form
+    arguments = [
+        name
+        for name, value in zip(form.uses, values, strict=True)
+        if value == UNBOUND and name.startswith("%arg")
+    ]
+    uses = tuple(name for name in form.uses if name not in arguments)
+    return form._replace(defs=(*form.defs, *arguments), uses=uses, operand_count=len(uses))
+
+
+def _finish(
+    region: _Region, visible: dict[str, int], forms: list[Form], reads: list[tuple[int, ...]]
+) -> list[int]:
+    """Resolve forward references and leave the region. Returns the readers still waiting."""
+    for index in region.pending:
+        reads[index] = tuple(
+            region.labels.get(name, visible.get(name, UNBOUND)) if value == UNBOUND else value
+            for name, value in zip(forms[index].uses, reads[index], strict=True)
+        )
+    visible.update(region.outer_names)
+    return [index for index in region.pending if UNBOUND in reads[index]]

@@ -1,0 +1,223 @@
+"""What a language provides: a parser, and the rules by which its text is coloured and drawn."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import ClassVar, Literal, NamedTuple
+
+from ir_trace_widget.model.statements import (
+    NO_PARENT,
+    UNBOUND,
+    Form,
+    Kind,
+    Module,
+    Statements,
+    Unit,
+)
+
+BLANK_FORM = Form(Kind.BLANK, "", "")
+TOP_LEVEL = "(top level)"
+"""The function name of statements that define values outside any function."""
+
+Colour = Literal[
+    "comment", "string", "number", "keyword", "operation", "type", "value", "symbol", "attribute"
+]
+Replacements = tuple[tuple[str, str], ...]
+"""Patterns, each with what takes its place, in which `$1` is its first group."""
+
+
+class Piece(NamedTuple):
+    """A function's lines `start:stop` in a snapshot."""
+
+    name: str
+    start: int
+    stop: int
+
+
+class UnreadableError(Exception):
+    """Raised by `Syntax.parse`; the unit is then read as plain lines, with this as the note."""
+
+
+class Syntax:
+    """A parser. One instance serves one trace, so it may cache what it has scanned.
+
+    As it stands it reads a statement from each line, so most syntaxes need only `functions`
+    and `scan`. One with wrapped lines or nested scopes overrides `parse`.
+    """
+
+    def functions(self, lines: Sequence[str]) -> list[Piece]:
+        """The functions in order, never overlapping. Any text at all must be accepted."""
+        return []
+
+    def scan(self, line: str) -> Form:
+        """What one line says."""
+        text = line.strip()
+        return Form(Kind.TEXT, "", text) if text else BLANK_FORM
+
+    def resolve(self, lines: tuple[str, ...]) -> tuple[str, ...]:
+        """The same lines with aliases spelled out, or `lines` itself if there are none."""
+        return lines
+
+    def parse(self, unit: Unit) -> Statements:
+        """Statements that cover `unit.resolved`. Outside functions none has a parent."""
+        forms = list(map(self.scan, unit.resolved))
+        return in_one_scope(forms, list(range(len(forms) + 1)), is_function=bool(unit.name))
+
+    def output_count(self, form: Form) -> int:
+        """How many values a return gives."""
+        return form.operand_count
+
+    def is_whole(self, lines: Sequence[str]) -> bool:
+        """Whether the dump of a pass on one function is a whole program."""
+        return True
+
+    def is_fragment(self, lines: Sequence[str]) -> bool:
+        """Whether a dump holds less than a function, such as one loop."""
+        return False
+
+    def portable(self, module: Module, function: Unit, replaced: Unit | None) -> tuple[str, ...]:
+        """A function that was dumped alone, spelled so that it runs in the whole program."""
+        return function.resolved
+
+    def code(self, function: Unit) -> Sequence[str]:
+        """A function's lines, less what differs between a dump of it and one of its module."""
+        return function.resolved
+
+
+def in_one_scope(forms: list[Form], starts: list[int], *, is_function: bool) -> Statements:
+    """For SSA text of blocks that do not nest, where a use may come before its definition."""
+    if not is_function:
+        unbound = [(UNBOUND,) * len(form.uses) for form in forms]
+        return Statements(forms, starts, [NO_PARENT] * len(forms), unbound)
+    defined = [name for form in forms for name in form.defs]
+    values = {name: value for value, name in enumerate(defined)}
+    reads = [tuple([values.get(name, UNBOUND) for name in form.uses]) for form in forms]
+    parents = []
+    header = block = NO_PARENT
+    outside_blocks = (Kind.HEADER, Kind.LABEL, Kind.CLOSER)
+    for index, form in enumerate(forms):
+        if form.kind not in outside_blocks:
+            parents.append(block)
+            continue
+        parents.append(header)
+        if form.kind == Kind.HEADER:
+            header = block = index
+        elif form.kind == Kind.LABEL:
+            block = index
+    return Statements(forms, starts, parents, reads)
+
+
+def digest(text: str) -> str:
+    """A word that stands for a text. Aliases of aliases would otherwise grow exponentially."""
+    return "h" + blake2b(text.encode(errors="surrogatepass"), digest_size=12).hexdigest()
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """How a line is cut into coloured tokens. Only the viewer runs these, as JavaScript's."""
+
+    rules: tuple[tuple[Colour, str], ...] = ()
+    """Tried in order at each position."""
+    types: str = ""
+    debug: str = ""
+    """The stretches of a line that are types, and that are debug information."""
+
+    STRING: ClassVar = r'"(?:[^"\\]|\\.)*"'
+    NUMBER: ClassVar = r"0x[\da-fA-F]+\b|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
+    KEY: ClassVar = r"[A-Za-z_][\w.]*(?= ?=(?!=))"
+    CALLED: ClassVar = r"[A-Za-z_]\w*(?=\()"
+
+    @staticmethod
+    def words(listed: str) -> str:
+        """A pattern for any of some words, given with spaces between them."""
+        return rf"(?:{'|'.join(listed.split())})(?![\w.])"
+
+
+@dataclass(frozen=True, eq=False)
+class GraphRules:
+    """What statements mean to a graph, as patterns that Python and JavaScript read alike.
+
+    Those up to `body` are searched for in an opcode. The others are searched for in a
+    statement's text, and their first group is the answer. An empty one matches nothing.
+    """
+
+    argument: str = ""
+    constant: str = r"(?:^|\.)const(?:ant)?$"
+    output: str = r"(?:^|\.)ret(?:urn)?$"
+    loop: str = ""
+    arm: str = ""
+    """A branch of an `if` that is a statement of its own."""
+    yields: str = ""
+    """Hands values to the operation around it."""
+    merge: str = ""
+    """Takes a value and a block, for each block that leads to its own."""
+    annotation: str = ""
+    """Gets no node."""
+    allocation: str = ""
+    view: str = ""
+    """Points into its first operand."""
+    body: str = ""
+    """Its region is a formula, which a folded group spells out."""
+    writes: tuple[tuple[str, str], ...] = ()
+    """For the opcodes that match the first, where the text names the buffers that are written."""
+    two_way: str = ""
+    """Matches a branch whose two targets are taken on true and on false."""
+    types: tuple[str, ...] = ()
+    """A result's type, in text that has `_` for all that is inside brackets or quotes."""
+    element_types: tuple[str, ...] = ()
+    """The same for a load, whose type lies inside its buffer's, in the text as it is."""
+    argument_type: str = r"^(?:[^\s:]+) ?: (.*?)(?: \{_*\})?(?: loc\(_*\)| =.*)?$"
+    argument_name: str = r"^([^\s:]+) ?: "
+    """In one item of an argument list, masked as for `types`."""
+    titles: tuple[str, ...] = ()
+    """A better title than the opcode, as `Add` is for `Binary`."""
+    details: tuple[str, ...] = ()
+    """What the opcode leaves out, such as a callee."""
+    shortenings: Replacements = ()
+    """Made in order, they turn a type into a short one."""
+    dialects: Replacements = ()
+    """Made in order, they put an opcode's dialect before its first dot."""
+    has_dictionaries: bool = False
+    """Whether attributes stand in braces, and not as a call's keyword arguments."""
+    groups_by_detail: bool = False
+    """Whether details are dotted names, such as `layer0.ffn`, that nodes are grouped by."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What a message can suggest to someone with a dump in this language."""
+
+    binaries: Mapping[bytes, str] = field(default_factory=dict)
+    """By their first bytes, what its binary files are and how to get the text."""
+    long_lines: str = ""
+    """How to leave large constants out."""
+    threads: str = ""
+    """How to keep threads from printing passes in any order."""
+
+
+@dataclass(frozen=True)
+class Language:
+    """A syntax. Compilers that share one list the same record."""
+
+    name: str
+    signature: str = ""
+    """A pattern, matched line by line, that gives the language away."""
+    suffixes: tuple[str, ...] = ()
+    numbered: bool = False
+    """Whether its printer renumbers values, so that names say nothing about identity."""
+    parser: Callable[[], Syntax] | None = None
+    """None for plain lines."""
+    grammar: Grammar = field(default_factory=Grammar)
+    graph_rules: GraphRules = field(default_factory=GraphRules)
+    priority: int = 50
+    """Signatures are tried in rising order, so a loose one has a high number."""
+    indented: bool = False
+    """Whether indentation makes its blocks."""
+    counted: Kind = Kind.OPERATION
+    """The statements that a summary counts."""
+    is_input: bool = True
+    """Whether tools read the text back, so that a snapshot can be run."""
+    advice: Advice = field(default_factory=Advice)
+
+
+PLAIN = Language("plain")

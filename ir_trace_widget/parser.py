@@ -1,0 +1,108 @@
+"""Snapshots to units and statements, paying once for each distinct function."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from ir_trace_widget.model.language import BLANK_FORM, Piece, Syntax, UnreadableError
+from ir_trace_widget.model.snapshot import Snapshot
+from ir_trace_widget.model.statements import NO_PARENT, Form, Kind, Module, Statements, Unit
+from ir_trace_widget.registry import language_named
+from ir_trace_widget.support.memo import Memo
+
+Lines = tuple[str, ...]
+
+
+_CALL = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*(?=\()")
+
+
+class PlainSyntax(Syntax):
+    """Text of no known syntax: every line is a statement that defines and reads nothing."""
+
+    def __init__(self) -> None:
+        self._forms = Memo(self.scan)
+
+    def parse(self, unit: Unit) -> Statements:
+        count = len(unit.lines)
+        forms = [self._forms[line] for line in unit.lines]
+        return Statements(forms, list(range(count + 1)), [NO_PARENT] * count, [()] * count)
+
+    def scan(self, line: str) -> Form:
+        text = line.strip()
+        if not text:
+            return BLANK_FORM
+        call = _CALL.search(text)
+        return Form(Kind.TEXT, call[0] if call else "", text)
+
+
+class Parser:
+    """Holds what has been read of one trace."""
+
+    def __init__(self) -> None:
+        self._plain = PlainSyntax()
+        self.syntaxes: Memo[str, Syntax] = Memo(self._create)
+        self._units: dict[tuple[str, str, Lines, Lines | None, int], Unit] = {}
+        self._modules: dict[Snapshot, Module] = {}
+        self._statements: dict[Unit, Statements] = {}
+
+    def module(self, snapshot: Snapshot) -> Module:
+        """Cut a snapshot at its functions, without reading their statements."""
+        if snapshot not in self._modules:
+            self._modules[snapshot] = self._cut(snapshot)
+        return self._modules[snapshot]
+
+    def statements(self, unit: Unit) -> Statements:
+        if unit not in self._statements:
+            try:
+                self._statements[unit] = self.syntaxes[unit.language].parse(unit)
+            except UnreadableError as error:
+                where = f"Function {unit.name}" if unit.name else "Text outside functions"
+                problem = f"{where} does not parse ({error}), so it is compared line by line."
+                self._statements[unit] = replace(self._plain.parse(unit), problem=problem)
+        return self._statements[unit]
+
+    def plain_statements(self, unit: Unit) -> Statements:
+        """One statement a line, for comparing with a unit that does not parse."""
+        return self._plain.parse(unit)
+
+    def _create(self, language: str) -> Syntax:
+        create = language_named(language).parser
+        return create() if create else self._plain
+
+    def _cut(self, snapshot: Snapshot) -> Module:
+        language = self.syntaxes[snapshot.language]
+        lines = snapshot.lines
+        resolved = language.resolve(lines)
+        names: Counter[str] = Counter()
+        repeats: Counter[Unit] = Counter()
+        units = []
+        for name, start, stop in _with_gaps(language.functions(lines), len(lines)):
+            names[name] += 1
+            key = f"{name}#{names[name]}" if name and names[name] > 1 else name
+            own = lines[start:stop]
+            spelled = own if resolved is lines else resolved[start:stop]
+            unit = self._unit(key, snapshot.language, own, spelled, 0)
+            # A unit stands for a place in a module, so equal gaps need units of their own.
+            if repeat := repeats[unit]:
+                units.append(self._unit(key, snapshot.language, own, spelled, repeat))
+            else:
+                units.append(unit)
+            repeats[unit] += 1
+        return Module(tuple(units))
+
+    def _unit(self, name: str, language: str, lines: Lines, resolved: Lines, repeat: int) -> Unit:
+        differing = None if resolved is lines or resolved == lines else resolved
+        unit = Unit(name, language, lines, differing or lines)
+        return self._units.setdefault((name, language, lines, differing, repeat), unit)
+
+
+def _with_gaps(functions: list[Piece], line_count: int) -> list[Piece]:
+    pieces, position = [], 0
+    for function in functions:
+        if position < function.start:
+            pieces.append(Piece("", position, function.start))
+        pieces.append(function)
+        position = function.stop
+    if position < line_count:
+        pieces.append(Piece("", position, line_count))
+    return pieces

@@ -1,0 +1,177 @@
+"""All that a compiler or a language is written against. docs/plugins.md teaches it."""
+
+from ir_trace_widget.analysis.memory import past_limit, sweep, views_outside_owners
+from ir_trace_widget.capturing.events import (
+    PassScope,
+    guarded,
+    is_recording,
+    pass_finished,
+    pass_started,
+)
+from ir_trace_widget.capturing.patches import (
+    is_instance,
+    is_wrapped,
+    replace_attribute,
+    wrap_method,
+)
+from ir_trace_widget.capturing.recorder import Printable
+from ir_trace_widget.graph.dot import check_drawing
+from ir_trace_widget.graph.presentation import SvgGraphPresentation
+from ir_trace_widget.model.compiler import (
+    Compiler,
+    Entry,
+    Facts,
+    Hook,
+    Lazy,
+    Memory,
+    NamedPass,
+    Objects,
+    Outcome,
+    Parsed,
+    Planner,
+    Reader,
+    Section,
+    Styling,
+    Summariser,
+    Switches,
+    Tool,
+    ToolFamily,
+)
+from ir_trace_widget.model.errors import TraceError
+from ir_trace_widget.model.language import (
+    BLANK_FORM,
+    TOP_LEVEL,
+    Advice,
+    Grammar,
+    GraphRules,
+    Language,
+    Piece,
+    Syntax,
+    UnreadableError,
+    digest,
+    in_one_scope,
+)
+from ir_trace_widget.model.memory import Buffer, Claim, Conflict, Plan, Role, Span, Unplanned
+from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool, split_lines
+from ir_trace_widget.model.statements import (
+    NO_PARENT,
+    UNBOUND,
+    Form,
+    Kind,
+    Module,
+    Statements,
+    Unit,
+    statement_texts,
+)
+from ir_trace_widget.model.steps import Side, StepRecord, TraceRecord
+from ir_trace_widget.parser import Parser
+from ir_trace_widget.pipelines.process import Finished, run_process
+from ir_trace_widget.pipelines.tools import (
+    PROBE_SECONDS,
+    fits_module_scope,
+    flag_name,
+    outcome_of_log,
+    shortened,
+    split_pipeline,
+    take_option,
+    unwrapped,
+    with_flags,
+)
+from ir_trace_widget.readers.decoding import clean_log
+from ir_trace_widget.readers.refusals import check_folder_depth, check_size
+from ir_trace_widget.readers.snapshots import from_named_texts
+from ir_trace_widget.registry import detect_language, register
+from ir_trace_widget.support.files import PathLike, write_atomically
+from ir_trace_widget.support.memo import Memo
+from ir_trace_widget.support.progress import tracked
+
+__all__ = [
+    "BLANK_FORM",
+    "NO_PARENT",
+    "PROBE_SECONDS",
+    "TOP_LEVEL",
+    "UNBOUND",
+    "Advice",
+    "Buffer",
+    "Claim",
+    "Compiler",
+    "Conflict",
+    "Entry",
+    "Facts",
+    "Finished",
+    "Form",
+    "Grammar",
+    "GraphRules",
+    "Hook",
+    "Kind",
+    "Language",
+    "Lazy",
+    "Memo",
+    "Memory",
+    "Module",
+    "NamedPass",
+    "Objects",
+    "Outcome",
+    "Parsed",
+    "Parser",
+    "PassScope",
+    "PathLike",
+    "Piece",
+    "Plan",
+    "Planner",
+    "Printable",
+    "Reader",
+    "Role",
+    "Section",
+    "Side",
+    "Snapshot",
+    "SnapshotPool",
+    "Span",
+    "Statements",
+    "StepRecord",
+    "Styling",
+    "Summariser",
+    "SvgGraphPresentation",
+    "Switches",
+    "Syntax",
+    "Tool",
+    "ToolFamily",
+    "TraceError",
+    "TraceRecord",
+    "Unit",
+    "Unplanned",
+    "UnreadableError",
+    "check_drawing",
+    "check_folder_depth",
+    "check_size",
+    "clean_log",
+    "detect_language",
+    "digest",
+    "fits_module_scope",
+    "flag_name",
+    "from_named_texts",
+    "guarded",
+    "in_one_scope",
+    "is_instance",
+    "is_recording",
+    "is_wrapped",
+    "outcome_of_log",
+    "pass_finished",
+    "pass_started",
+    "past_limit",
+    "register",
+    "replace_attribute",
+    "run_process",
+    "shortened",
+    "split_lines",
+    "split_pipeline",
+    "statement_texts",
+    "sweep",
+    "take_option",
+    "tracked",
+    "unwrapped",
+    "views_outside_owners",
+    "with_flags",
+    "wrap_method",
+    "write_atomically",
+]

@@ -1,1 +1,0 @@
-"""Every module here that defines `READER` is tried by `load`."""

@@ -1,1 +1,0 @@
-"""What MLIR's logs and tree dumps share: from printed operations to steps."""

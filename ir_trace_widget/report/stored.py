@@ -1,0 +1,172 @@
+"""The payload's envelope and its stored part: all that a reader knew, and `load` reads back."""
+
+import base64
+import json
+import zlib
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import MISSING, fields
+from itertools import accumulate, chain
+from operator import sub
+from typing import Any, TypedDict, TypeVar
+
+from ir_trace_widget.model.language import PLAIN
+from ir_trace_widget.model.snapshot import Snapshot
+from ir_trace_widget.model.statements import Unit
+from ir_trace_widget.model.steps import StepRecord, TraceRecord
+from ir_trace_widget.parser import Parser
+from ir_trace_widget.registry import languages
+
+FORMAT_VERSION = 1
+"""Of the stored part. docs/architecture.md describes it."""
+_GZIP = 16 + zlib.MAX_WBITS
+
+Json = dict[str, Any]
+
+
+class Payload(TypedDict):
+    version: int
+    source: list[str]
+    derived: list[str]
+    """As many as `source`: each belongs to the source chunk at its position."""
+    has_graphs: bool
+
+
+def pack(data: Json) -> str:
+    text = json.dumps(data, separators=(",", ":"), allow_nan=False, check_circular=False)
+    compressor = zlib.compressobj(6, wbits=_GZIP)
+    return base64.b64encode(compressor.compress(text.encode()) + compressor.flush()).decode()
+
+
+def unpack(chunk: str, limit: int) -> Json:
+    """Raises `ValueError` or `zlib.error` if the chunk is damaged or holds over `limit` bytes."""
+    decompressor = zlib.decompressobj(_GZIP)
+    text = decompressor.decompress(base64.b64decode(chunk), limit)
+    if not decompressor.eof:
+        raise ValueError(f"a chunk is cut short or holds more than {limit:,} bytes")
+    data: Json = json.loads(text)
+    return data
+
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+class Numbering(dict[Key, int]):
+    """`numbering[key]` counts from 0 in order of first use."""
+
+    def __init__(self) -> None:
+        self._fresh: list[Key] = []
+
+    def __missing__(self, key: Key) -> int:
+        number = self[key] = len(self)
+        self._fresh.append(key)
+        return number
+
+    def take_fresh(self) -> list[Key]:
+        """What has been numbered since the last call."""
+        fresh, self._fresh = self._fresh, []
+        return fresh
+
+
+_UNKNOWN_LANGUAGE = (
+    "No plug-in here provides the language {!r}, so its text is read as plain lines. "
+    "Install that plug-in to see through renumbering."
+)
+_STEP_DEFAULTS = {
+    field.name: field.default for field in fields(StepRecord) if field.default is not MISSING
+}
+
+
+class StoredEncoder:
+    """Each call encodes what is new. Later steps and attachments replace earlier ones."""
+
+    def __init__(self, parser: Parser) -> None:
+        self._parser = parser
+        self._lines: Numbering[str] = Numbering()
+        self._attachments: dict[str, Any] = {}
+        self.units: Numbering[Unit] = Numbering()
+        self.snapshots: Numbering[Snapshot] = Numbering()
+        self.new_steps: list[StepRecord] = []
+        self.new_units: list[Unit] = []
+        self.new_snapshots: list[Snapshot] = []
+
+    def encode(self, record: TraceRecord, indices: Sequence[int]) -> Json:
+        self.new_steps = [record.steps[index] for index in indices]
+        steps = [self._step(index, record.steps[index]) for index in indices]
+        self.new_snapshots = self.snapshots.take_fresh()
+        snapshots = [
+            {
+                "language": snapshot.language,
+                "blocks": [self.units[unit] for unit in self._parser.module(snapshot).units],
+            }
+            for snapshot in self.new_snapshots
+        ]
+        self.new_units = self.units.take_fresh()
+        blocks = [self._block(unit) for unit in self.new_units]
+        attachments = {
+            kind: data
+            for kind, data in record.attachments.items()
+            if self._attachments.get(kind) is not data
+        }
+        self._attachments |= attachments
+        return {
+            "title": record.title,
+            "warnings": record.warnings,
+            "notes": record.notes,
+            "lines": self._lines.take_fresh(),
+            "blocks": blocks,
+            "snapshots": snapshots,
+            "steps": steps,
+            "attachments": attachments,
+        }
+
+    def _step(self, index: int, step: StepRecord) -> Json:
+        optional = {name: getattr(step, name) for name in _STEP_DEFAULTS}
+        return {
+            "index": index,
+            "name": step.name,
+            "number": step.number,
+            "before": self.snapshots[step.before],
+            "after": self.snapshots[step.after],
+            **{name: value for name, value in optional.items() if value != _STEP_DEFAULTS[name]},
+        }
+
+    def _block(self, unit: Unit) -> list[int]:
+        """Differences of line numbers, which are mostly 1 and so compress well."""
+        numbers = list(map(self._lines.__getitem__, unit.lines))
+        return list(map(sub, numbers, [0, *numbers]))
+
+
+def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
+    """Raises `LookupError`, `TypeError` or `ValueError` if the chunks are malformed."""
+    lines: list[str] = []
+    blocks: list[list[str]] = []
+    snapshots: list[Snapshot] = []
+    steps: dict[int, StepRecord] = {}
+    attachments: dict[str, Any] = {}
+    last: Json = {}
+    unknown: dict[str, None] = {}
+    for last in chunks:
+        lines += last["lines"]
+        blocks += [[lines[number] for number in accumulate(each)] for each in last["blocks"]]
+        for each in last["snapshots"]:
+            own = tuple(chain.from_iterable(blocks[number] for number in each["blocks"]))
+            language = each["language"]
+            if language not in languages():
+                unknown[language], language = None, PLAIN.name
+            snapshots.append(Snapshot(own, language))
+        for each in last["steps"]:
+            values: Json = {
+                name: tuple(value) if isinstance(value, list) else value
+                for name, value in each.items()
+            }
+            index = values.pop("index")
+            values |= {side: snapshots[each[side]] for side in ("before", "after")}
+            steps[index] = StepRecord(**values)
+        attachments |= last["attachments"]
+    return TraceRecord(
+        last["title"],
+        tuple(steps[index] for index in range(len(steps))),
+        tuple(last["warnings"]),
+        (*last["notes"], *map(_UNKNOWN_LANGUAGE.format, unknown)),
+        attachments,
+    )
