@@ -3,6 +3,7 @@
 from ir_trace_widget.analysis.memory import past_limit, sweep, views_outside_owners
 from ir_trace_widget.capturing.events import (
     PassScope,
+    compiled,
     guarded,
     is_recording,
     pass_finished,
@@ -19,7 +20,6 @@ from ir_trace_widget.graph.dot import check_drawing
 from ir_trace_widget.graph.presentation import SvgGraphPresentation
 from ir_trace_widget.model.compiler import (
     Compiler,
-    Entry,
     Facts,
     Hook,
     Lazy,
@@ -37,6 +37,7 @@ from ir_trace_widget.model.compiler import (
     Tool,
     ToolFamily,
 )
+from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.language import (
     BLANK_FORM,
@@ -45,6 +46,7 @@ from ir_trace_widget.model.language import (
     Grammar,
     GraphRules,
     Language,
+    Location,
     Piece,
     Syntax,
     UnreadableError,
@@ -63,7 +65,7 @@ from ir_trace_widget.model.statements import (
     Unit,
     statement_texts,
 )
-from ir_trace_widget.model.steps import Side, StepRecord, TraceRecord
+from ir_trace_widget.model.steps import SOURCES, Side, StepRecord, TraceRecord, as_programs
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.pipelines.process import Finished, run_process
 from ir_trace_widget.pipelines.tools import (
@@ -78,6 +80,7 @@ from ir_trace_widget.pipelines.tools import (
     with_flags,
 )
 from ir_trace_widget.readers.decoding import clean_log
+from ir_trace_widget.readers.entries import text_entry
 from ir_trace_widget.readers.refusals import check_folder_depth, check_size
 from ir_trace_widget.readers.snapshots import from_named_texts
 from ir_trace_widget.registry import detect_language, register
@@ -89,6 +92,7 @@ __all__ = [
     "BLANK_FORM",
     "NO_PARENT",
     "PROBE_SECONDS",
+    "SOURCES",
     "TOP_LEVEL",
     "UNBOUND",
     "Advice",
@@ -106,6 +110,7 @@ __all__ = [
     "Kind",
     "Language",
     "Lazy",
+    "Location",
     "Memo",
     "Memory",
     "Module",
@@ -141,10 +146,12 @@ __all__ = [
     "Unit",
     "Unplanned",
     "UnreadableError",
+    "as_programs",
     "check_drawing",
     "check_folder_depth",
     "check_size",
     "clean_log",
+    "compiled",
     "detect_language",
     "digest",
     "fits_module_scope",
@@ -168,6 +175,7 @@ __all__ = [
     "statement_texts",
     "sweep",
     "take_option",
+    "text_entry",
     "tracked",
     "unwrapped",
     "views_outside_owners",

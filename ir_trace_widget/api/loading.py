@@ -3,13 +3,15 @@
 import io
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from ir_trace_widget.api.diff import Diff, diff_of
+from ir_trace_widget.api.lookup import program_key
 from ir_trace_widget.api.timeline import timeline_of
 from ir_trace_widget.api.trace import Trace, trace_of
 from ir_trace_widget.api.view import store_of
-from ir_trace_widget.model.compiler import Entry
+from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.readers.loading import open_entry, read_entries
@@ -22,16 +24,22 @@ from ir_trace_widget.timeline.detection import is_timeline
 _EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
-def load(path: PathLike | Iterable[PathLike], *more: PathLike, reader: str | None = None) -> Trace:
+def load(
+    path: PathLike | Iterable[PathLike],
+    *more: PathLike,
+    reader: str | None = None,
+    program: str | None = None,
+) -> Trace:
     """Open a dump, a log or a saved page. Several files are consecutive snapshots.
 
     The format is detected unless `reader` names it. The path `-` is standard input.
+    `program` keeps one of the dump's programs alone.
     """
     entries = [open_entry(each) for each in _paths(path, more)]
     first = entries[0]
     if len(entries) == 1 and not (reader or first.is_folder) and is_timeline(first.read_bytes()):
         return trace_of(store_of(timeline_of(first, None, None)))
-    return load_entries(entries, reader)
+    return one_program(load_entries(entries, reader), program)
 
 
 def _paths(first: object, more: tuple[object, ...]) -> list[PathLike]:
@@ -53,6 +61,14 @@ def load_entries(entries: list[Entry], reader: str | None = None) -> Trace:
         record, state = read_page(entries[0].log, entries[0].label)
         return trace_of(Store(record, state=state))
     return trace_of(Store(read_entries(entries, reader)))
+
+
+def one_program(trace: Trace, name: str | None) -> Trace:
+    if name is None:
+        return trace
+    record, key = store_of(trace).record, program_key(trace.programs, name)
+    steps = tuple(step for step in record.steps if step.program == key)
+    return trace_of(Store(replace(record, title=key, steps=steps)))
 
 
 def diff(before: str, after: str, *, language: str | None = None) -> Diff:

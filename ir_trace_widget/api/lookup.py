@@ -59,6 +59,16 @@ def function_key(keys: Collection[str], name: str) -> str:
     return found[0]
 
 
+def program_key(programs: Collection[str], name: str) -> str:
+    """A program's name, from the name itself or from an unambiguous part of it."""
+    found = [name] if name in programs else [each for each in programs if name and name in each]
+    if not found:
+        raise ValueError(f"no program is named {name!r}{_hint(name, programs)}")
+    if len(found) > 1:
+        raise ValueError(f"{len(found)} programs are named {name!r}; choose from {_listed(found)}")
+    return found[0]
+
+
 def _hint(name: str, choices: Collection[str]) -> str:
     holding = [choice for choice in choices if name and name.lower() in choice.lower()]
     if close := holding[:3] or get_close_matches(name, list(choices)):

@@ -32,6 +32,11 @@ class Step(View):
         return self._record.phase
 
     @property
+    def program(self) -> str:
+        """One of `Trace.programs`, or empty."""
+        return self._record.program
+
+    @property
     def scope(self) -> str:
         """The function that the pass ran on; empty for a whole module."""
         return self._record.scope

@@ -8,7 +8,7 @@ from typing import Any
 
 from ir_trace_widget.api.timeline_results import CyclesSummary, TimelineTrack
 from ir_trace_widget.api.view import Scene, View
-from ir_trace_widget.model.compiler import Entry
+from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
 from ir_trace_widget.readers.loading import open_entry

@@ -66,6 +66,11 @@ class Trace(View):
         return self._store.record.notes
 
     @property
+    def programs(self) -> list[str]:
+        """The names of the programs in the dump, if it tells them apart."""
+        return list(dict.fromkeys(step.program for step in self._store.steps if step.program))
+
+    @property
     def steps(self) -> list[Step]:
         return steps_of(self._store)
 

@@ -1,13 +1,13 @@
 """What every result shares: it displays in a cell, and a view also saves as a page."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ir_trace_widget.analysis.changes import COSMETIC, ignored_changes, listed_names
-from ir_trace_widget.model.steps import TraceRecord
+from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.registry import language_named
 from ir_trace_widget.report.page import render_page
 from ir_trace_widget.report.stored import Json
@@ -96,10 +96,15 @@ def opening_state(store: Store, state: Json) -> Json:
 
 
 def _first_step(store: Store, ignore: Iterable[str]) -> int | None:
-    """The number of the first step that shows a change, else of the very first."""
-    ignored, steps = ignored_changes(ignore), store.record.steps
+    """The number of the first step of the largest program that shows a change."""
+    ignored, steps = ignored_changes(ignore), _largest_program(store.record.steps)
     changed = (step for step in steps if store.analyzer.step_pairing(step).differs(ignored))
     return next((step.number for step in chain(changed, steps)), None)
+
+
+def _largest_program(steps: Sequence[StepRecord]) -> list[StepRecord]:
+    largest = max(steps, key=lambda step: len(step.compared[1].lines), default=None)
+    return [step for step in steps if largest and step.program == largest.program]
 
 
 def default_ignore(record: TraceRecord) -> list[str]:

@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 
 from ir_trace_widget.capturing.patches import wrap_method
 from ir_trace_widget.capturing.recorder import Lane, Mark, Printable, Recorder
+from ir_trace_widget.model.steps import TraceRecord
 
 open_recorders: list[Recorder] = []
 """Those of every thread."""
@@ -47,6 +48,12 @@ def pass_finished(
     """Ends the innermost pass of this name."""
     for recorder in recorders():
         recorder.guarded(partial(recorder.lane.finish, name, program, notes, warnings))
+
+
+def compiled(record: TraceRecord) -> None:
+    """A whole compile at once, as a program of its own that is named by the record's title."""
+    for recorder in recorders():
+        recorder.guarded(partial(recorder.add_programs, record))
 
 
 class PassScope:

@@ -5,13 +5,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
 from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool
-from ir_trace_widget.model.steps import StepRecord
+from ir_trace_widget.model.steps import SOURCES, StepRecord, TraceRecord, in_program
 from ir_trace_widget.registry import detect_language
 from ir_trace_widget.store import Store
+from ir_trace_widget.support.memo import Memo
 
 # Enough to reach back over a host/device split.
 _REMEMBERED = 8
@@ -255,6 +257,25 @@ class Recorder:
             else:
                 self._write(run)
 
+    def add_programs(self, record: TraceRecord) -> None:
+        """A compile that was read from its own dump. Its programs get names that are free."""
+        with self._lock, self._store.lock:
+            store = self._store
+            if not self.is_open:
+                return
+            taken = {step.program for step in store.steps}
+            names = Memo(partial(_free_name, taken))
+            for step in record.steps:
+                step = in_program(step, names[step.program or record.title])
+                self._write(Run(step, Lineage(step.chain, step.before), [], is_over=True))
+            known = store.record
+            sources = {**known.attachments.get(SOURCES, {}), **record.attachments.get(SOURCES, {})}
+            store.amend(
+                warnings=tuple(dict.fromkeys(known.warnings + record.warnings)),
+                notes=tuple(dict.fromkeys(known.notes + record.notes)),
+                attachments={**known.attachments, **({SOURCES: sources} if sources else {})},
+            )
+
     def admit_waiting(self) -> None:
         with self._lock:
             while self._waiting:
@@ -300,3 +321,10 @@ class Recorder:
             self.guarded(lambda: store.put(index, step))
         if run.is_over and (on_step := self._on_step):
             self.guarded(lambda: on_step(index))
+
+
+def _free_name(taken: set[str], name: str) -> str:
+    numbered = (f"{name} ({number})" for number in count(2))
+    free = name if name not in taken else next(each for each in numbered if each not in taken)
+    taken.add(free)
+    return free

@@ -8,7 +8,7 @@ from ir_trace_widget.cli import streams
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ir_trace_widget.api.timeline import Timeline
-    from ir_trace_widget.model.compiler import Entry
+    from ir_trace_widget.model.entry import Entry
 
 _FOR_PASSES = {
     "passes": "--pass",

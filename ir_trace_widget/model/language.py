@@ -34,6 +34,14 @@ class Piece(NamedTuple):
     stop: int
 
 
+class Location(NamedTuple):
+    """A place in a program's source. Lines and columns count from 1, and 0 is unknown."""
+
+    file: str
+    line: int
+    column: int = 0
+
+
 class UnreadableError(Exception):
     """Raised by `Syntax.parse`; the unit is then read as plain lines, with this as the note."""
 
@@ -62,6 +70,10 @@ class Syntax:
         """Statements that cover `unit.resolved`. Outside functions none has a parent."""
         forms = list(map(self.scan, unit.resolved))
         return in_one_scope(forms, list(range(len(forms) + 1)), is_function=bool(unit.name))
+
+    def locations(self, module: Module, unit: Unit) -> Mapping[int, tuple[Location, ...]]:
+        """By a statement's first line in the unit, from 0, its frames, the innermost first."""
+        return {}
 
     def output_count(self, form: Form) -> int:
         """How many values a return gives."""

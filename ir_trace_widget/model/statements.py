@@ -49,6 +49,11 @@ class Form(NamedTuple):
     uses: tuple[str, ...] = ()
     """The names it reads, in order: operands, then names in types or debug information."""
     operand_count: int = 0
+    anchor: str = ""
+    """What the compiler prints to identify it from pass to pass, such as its source location.
+
+    It is evidence for pairing alone: a change in it must also show in another field.
+    """
 
 
 def statement_texts(lines: Sequence[str], starts: Sequence[int]) -> Sequence[str]:

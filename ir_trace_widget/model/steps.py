@@ -1,11 +1,13 @@
 """What a reader or a capture knows about a pipeline."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ir_trace_widget.model.snapshot import Snapshot
 
+SOURCES = "sources"
+"""The attachment that holds the text of source files, by the name that locations give them."""
 Status = Literal["ok", "failed"]
 Side = Literal["before", "after"]
 SIDES: tuple[Side, Side] = ("before", "after")
@@ -39,7 +41,11 @@ class StepRecord:
     missing: Side | None = None
     """The side that the dump does not hold. That snapshot is empty."""
     chain: str = ""
-    """Steps of one chain work on one program; history never crosses to another."""
+    """Steps of one chain work on one text. A chain that starts from a text of another is a fork."""
+    program: str = ""
+    """Which of a dump's programs it belongs to, if there are several. Each has its own chains."""
+    origins: tuple[tuple[int, int], ...] = ()
+    """What the compiler says became what: each a line before and a line after, from 0."""
 
     @property
     def title(self) -> str:
@@ -68,3 +74,25 @@ class TraceRecord:
     notes: tuple[str, ...] = ()
     attachments: Mapping[str, Any] = field(default_factory=dict)
     """Measurements and the like as JSON data, by kind."""
+
+
+def as_programs(title: str, programs: Mapping[str, TraceRecord]) -> TraceRecord:
+    """Several programs of one dump, by name, as one trace whose steps are numbered afresh."""
+    steps: list[StepRecord] = []
+    for name, record in programs.items():
+        steps += [
+            replace(in_program(step, name), number=number)
+            for number, step in enumerate(record.steps, len(steps) + 1)
+        ]
+    records = programs.values()
+    warnings = dict.fromkeys(text for each in records for text in each.warnings)
+    notes = dict.fromkeys(text for each in records for text in each.notes)
+    sources = {
+        name: text for each in records for name, text in each.attachments.get(SOURCES, {}).items()
+    }
+    attachments = {SOURCES: sources} if sources else {}
+    return TraceRecord(title, tuple(steps), tuple(warnings), tuple(notes), attachments)
+
+
+def in_program(step: StepRecord, name: str) -> StepRecord:
+    return replace(step, program=name, chain=f"{name}: {step.chain}" if step.chain else name)

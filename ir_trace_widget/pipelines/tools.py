@@ -5,7 +5,8 @@ import re
 import shlex
 from collections.abc import Callable, Iterable, Sequence
 
-from ir_trace_widget.model.compiler import Entry, Outcome
+from ir_trace_widget.model.compiler import Outcome
+from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.steps import TraceRecord
 from ir_trace_widget.pipelines.process import Finished
 from ir_trace_widget.readers.entries import text_entry

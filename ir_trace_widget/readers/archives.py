@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from ir_trace_widget.model.compiler import Entry
+from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers import refusals
 from ir_trace_widget.readers.entries import MemoryEntry, is_hidden

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ir_trace_widget import registry
-from ir_trace_widget.model.compiler import Entry as Entry
+from ir_trace_widget.model.entry import Entry as Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers.decoding import clean_log, decode
 from ir_trace_widget.readers.refusals import check_size

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import BinaryIO
 
-from ir_trace_widget.model.compiler import Entry, Reader
+from ir_trace_widget.model.compiler import Reader
+from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
 from ir_trace_widget.readers.archives import unpack

@@ -6,7 +6,8 @@ from itertools import islice, pairwise
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ir_trace_widget.model.compiler import Entry, Reader
+from ir_trace_widget.model.compiler import Reader
+from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
 from ir_trace_widget.readers.archives import unpack

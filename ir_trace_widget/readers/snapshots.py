@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 from pathlib import PurePath
 
-from ir_trace_widget.model.compiler import Entry, Reader
+from ir_trace_widget.model.compiler import Reader
+from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool
 from ir_trace_widget.model.steps import StepRecord, TraceRecord

@@ -16,7 +16,7 @@ from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.registry import languages
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """Of the stored part. docs/architecture.md describes it."""
 _GZIP = 16 + zlib.MAX_WBITS
 
@@ -160,6 +160,8 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
                 for name, value in each.items()
             }
             index = values.pop("index")
+            # Format 1 has neither `program` nor `origins`, and so takes their defaults.
+            values["origins"] = tuple(map(tuple, each.get("origins", ())))
             values |= {side: snapshots[each[side]] for side in ("before", "after")}
             steps[index] = StepRecord(**values)
         attachments |= last["attachments"]

@@ -71,7 +71,7 @@ def test_saved_widget_state_gives_the_viewers_in_boxes_and_where_they_were_left(
 
 @pytest.mark.parametrize(
     ("change", "complaint"),
-    [({"version": 2}, "is in format 2.*upgrade"), ({"source": ["AAAA"]}, "is damaged")],
+    [({"version": 99}, "is in format 99.*upgrade"), ({"source": ["AAAA"]}, "is damaged")],
 )
 def test_an_output_that_cannot_be_read_is_named_and_the_rest_is_exported(
     tmp_path, capsys, change, complaint

@@ -25,11 +25,13 @@ STATE = {
 _PROGRAM = "def f(x):\n    y = scale(x, {})\n    return y  # </script> \u2028 größer\n"
 
 
-def sample_trace():
+def sample_trace(version=FORMAT_VERSION):
     """Every field of a step is away from its default somewhere."""
     first, second, third = (_PROGRAM.format(factor) for factor in ("2", "2.0", "3"))
     said = {"warnings": ("a warning",), "notes": ("a note",)}
     failed = {"status": "failed", "error": "no lowering", "missing": "after", "chain": "device"}
+    if version > 1:
+        said["origins"], failed["program"] = ((1, 1),), "kernel"
     return trace_of(
         ("lower", first, second, {"phase": "front", "seconds": 0.25}),
         ("fold", second, third, {"phase": "front", "depth": 1, "scope": "f", **said}),

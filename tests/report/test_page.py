@@ -27,7 +27,7 @@ def test_a_page_of_every_version_opens_whole(version, tmp_path):
     page = FOLDER / f"format-{version}.html"
     for path in (page, irt.load(page).save(tmp_path / "again.html")):
         trace = irt.load(path)
-        assert without_attachments(trace) == sample_trace()._store.record
+        assert without_attachments(trace) == sample_trace(version)._store.record
         assert trace._store.state == STATE
         assert irt.Checks(trace).first_bad.name == "fold"
         assert irt.load_timeline(path).save_perfetto(tmp_path / "trace.json").stat().st_size > 1000

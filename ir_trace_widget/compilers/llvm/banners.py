@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ir_trace_widget.compilers.llvm.bodies import Body, Shape, read_body
-from ir_trace_widget.plugin import Memo, SnapshotPool, TraceError, tracked
+from ir_trace_widget.plugin import Entry, Memo, SnapshotPool, TraceError, tracked
 
 _SIGNS = ("Stack dump:", "LLVM ERROR: ")
 _START = re.compile(
@@ -89,12 +89,17 @@ class Dump:
     number: int = 0
 
 
+def has_banner(entry: Entry) -> bool:
+    return bool(BANNER.search(entry.log))
+
+
 class DumpReader:
     def __init__(self, pool: SnapshotPool) -> None:
         self._bodies: Memo[str, Body | None] = Memo(lambda text: read_body(text, pool))
         self._function = ""
 
-    def read(self, text: str, label: str) -> list[Dump]:
+    def read(self, entry: Entry) -> list[Dump]:
+        text, label = entry.log, entry.label
         # LLVM escapes all but ASCII, so a no-break space comes from a web page.
         text = text.replace("\N{NO-BREAK SPACE}", " ")
         banners = list(BANNER.finditer(text))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ir_trace_widget.compilers.llvm import notes
-from ir_trace_widget.compilers.llvm.banners import BANNER, Dump, DumpReader
+from ir_trace_widget.compilers.llvm.banners import Dump, DumpReader, has_banner
 from ir_trace_widget.compilers.llvm.bodies import Body, Shape
 from ir_trace_widget.compilers.llvm.numbering import LineTable
 from ir_trace_widget.compilers.llvm.program import Program, Sides
@@ -27,14 +27,14 @@ from ir_trace_widget.plugin import (
 def read_log(entry: Entry, initial: str | None = None) -> TraceRecord:
     """`initial` is the module that the compiler was given, which an after-only log lacks."""
     pool = SnapshotPool()
-    dumps = DumpReader(pool).read(entry.log, entry.label)
+    dumps = DumpReader(pool).read(entry)
     if initial and dumps and dumps[0].event == "after":
         dumps.insert(0, Dump("start", body=Body(Shape.MODULE, pool.from_text(initial, "llvm"))))
     return build_trace(dumps, pool, entry.label)
 
 
 def is_log(entry: Entry) -> bool:
-    return bool(BANNER.search(entry.log))
+    return has_banner(entry)
 
 
 _FILE = re.compile(
@@ -57,7 +57,7 @@ def read_folder(entry: Entry) -> TraceRecord:
     warnings = []
     previous_module = ""
     for found, file in tracked(files, "Reading snapshots"):
-        own = reader.read(file.read_text(strict=False), file.label)
+        own = reader.read(file)
         if not own and file.size:
             warnings.append(f"{file.label} has no *** IR Dump banner, so it was left out.")
         if own and found[2] != previous_module:

@@ -8,10 +8,16 @@ from typing import Any
 import numpy as np
 
 from ir_trace_widget.languages.llvm.lexing import find_functions, symbols
-from ir_trace_widget.plugin import Buffer
 from ir_trace_widget.testing.arrays import Array, is_integral
 from ir_trace_widget.testing.extras import require
-from ir_trace_widget.testing.runners import CannotRun, Kernel, Runner, named_results, spare_buffers
+from ir_trace_widget.testing.runners import (
+    Buffer,
+    CannotRun,
+    Kernel,
+    Runner,
+    named_results,
+    spare_buffers,
+)
 
 _SCALARS = {
     "i1": "bool",

@@ -5,10 +5,16 @@ from typing import Any, Final
 
 import numpy as np
 
-from ir_trace_widget.plugin import Buffer
 from ir_trace_widget.testing.arrays import Array, is_integral
 from ir_trace_widget.testing.extras import require
-from ir_trace_widget.testing.runners import CannotRun, Kernel, Runner, named_results, spare_buffers
+from ir_trace_widget.testing.runners import (
+    Buffer,
+    CannotRun,
+    Kernel,
+    Runner,
+    named_results,
+    spare_buffers,
+)
 
 _ELEMENTS = {
     "i1": "bool",

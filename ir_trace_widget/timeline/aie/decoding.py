@@ -4,8 +4,8 @@ from collections import Counter
 from functools import partial
 from itertools import chain
 
-from ir_trace_widget.model.compiler import Entry
 from ir_trace_widget.model.errors import TraceError
+from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.timeline.aie.clock import SYNC_CYCLES, fill_instants, fill_spans
 from ir_trace_widget.timeline.aie.commands import COUNTER_MODE, START, commands
 from ir_trace_widget.timeline.aie.design import Device, Slice, SlotNames, read_devices

@@ -27,6 +27,7 @@ export interface StepFacts {
   seconds: number | null;
   missing: Side | null;
   chain: string;
+  program: string;
 }
 
 export interface StoredChunk {

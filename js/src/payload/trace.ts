@@ -72,6 +72,7 @@ const STEP_DEFAULTS: Omit<StepFacts, "index" | "name" | "number"> = {
   seconds: null,
   missing: null,
   chain: "",
+  program: "",
 };
 
 export function hasChildren(steps: Step[], index: number): boolean {

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.readers.loading import open_entry, read_entries
+from tests.compilers.llvm.logs import SAMPLES, has_note, is_changed, log, read, steps_of
 from tests.corpus import corpus
-from tests.readers.formats.llvm_logs import SAMPLES, has_note, is_changed, log, read, steps_of
 from tests.reading import read_log
 
 SMALL = ["odd-names-loops", "llvm14", "filtered-invalidated", "crash", "machine"]

@@ -6,8 +6,8 @@ import pytest
 
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.readers.loading import open_entry, read_entries
+from tests.compilers.llvm.logs import has_note, is_changed, log, read, steps_of
 from tests.corpus import corpus
-from tests.readers.formats.llvm_logs import has_note, is_changed, log, read, steps_of
 
 ADMISSIONS = ("also shows the changes of", "may also show what")
 
