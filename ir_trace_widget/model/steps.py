@@ -44,6 +44,8 @@ class StepRecord:
     """Steps of one chain work on one text. A chain that starts from a text of another is a fork."""
     program: str = ""
     """Which of a dump's programs it belongs to, if there are several. Each has its own chains."""
+    shared: bool = False
+    """Whether passes that were not printed may have a part in its change, so none is credited."""
     origins: tuple[tuple[int, int], ...] = ()
     """What the compiler says became what: each a line before and a line after, from 0."""
 

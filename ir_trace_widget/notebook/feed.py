@@ -49,6 +49,18 @@ class Feed:
             if is_news:
                 self._deliver(self.payload, has_ended)
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether every step that the trace has so far is analysed."""
+        return self._is_sent(self._batch())
+
+    def attend_to(self, first: int | None, last: int | None) -> None:
+        """Analyse the steps from one number through another before any others."""
+        self.flush()
+
+    def complete(self) -> None:
+        self.flush()
+
     def close(self) -> None:
         self._pacer.close()
         if self._on_change in self._store.listeners:

@@ -160,7 +160,7 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
                 for name, value in each.items()
             }
             index = values.pop("index")
-            # Format 1 has neither `program` nor `origins`, and so takes their defaults.
+            # Format 1 lacks `program`, `shared` and `origins`, which take their defaults.
             values["origins"] = tuple(map(tuple, each.get("origins", ())))
             values |= {side: snapshots[each[side]] for side in ("before", "after")}
             steps[index] = StepRecord(**values)

@@ -31,7 +31,8 @@ def sample_trace(version=FORMAT_VERSION):
     said = {"warnings": ("a warning",), "notes": ("a note",)}
     failed = {"status": "failed", "error": "no lowering", "missing": "after", "chain": "device"}
     if version > 1:
-        said["origins"], failed["program"] = ((1, 1),), "kernel"
+        said |= {"origins": ((1, 1),), "shared": True}
+        failed["program"] = "kernel"
     return trace_of(
         ("lower", first, second, {"phase": "front", "seconds": 0.25}),
         ("fold", second, third, {"phase": "front", "depth": 1, "scope": "f", **said}),

@@ -28,6 +28,7 @@ export interface StepFacts {
   missing: Side | null;
   chain: string;
   program: string;
+  shared: boolean;
 }
 
 export interface StoredChunk {

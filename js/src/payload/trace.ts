@@ -21,6 +21,10 @@ export interface Step extends StepFacts {
   /** Plain line counts. */
   inserted: number;
   deleted: number;
+  /** Whether it is still to be analysed. Until then its pairing is empty. */
+  isPending: boolean;
+  /** Whether its two texts differ at all, which is known from the start. */
+  differs: boolean;
 }
 
 /** From one state of the program to the next: see ir_trace_widget/analysis/flow.py. */
@@ -45,6 +49,8 @@ export interface Trace {
   annexes: Record<string, unknown[]>;
   hasGraphs: boolean;
   isGrowing: boolean;
+  /** How many steps are still to be analysed. Questions across passes wait until none is. */
+  pending: number;
 }
 
 export const EMPTY_TRACE: Trace = {
@@ -59,6 +65,7 @@ export const EMPTY_TRACE: Trace = {
   annexes: {},
   hasGraphs: false,
   isGrowing: false,
+  pending: 0,
 };
 
 const STEP_DEFAULTS: Omit<StepFacts, "index" | "name" | "number"> = {
@@ -73,6 +80,7 @@ const STEP_DEFAULTS: Omit<StepFacts, "index" | "name" | "number"> = {
   missing: null,
   chain: "",
   program: "",
+  shared: false,
 };
 
 export function hasChildren(steps: Step[], index: number): boolean {
@@ -128,6 +136,8 @@ export class TraceReader {
         ...facts,
         ...analysed,
         snapshots: { before, after },
+        isPending: false,
+        differs: inserted + deleted > 0,
       };
     });
     const annexes = { ...trace.annexes };
@@ -148,6 +158,7 @@ export class TraceReader {
       annexes,
       hasGraphs,
       isGrowing: derived.growing,
+      pending: 0,
     };
   }
 }
