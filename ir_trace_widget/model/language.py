@@ -193,6 +193,12 @@ class GraphRules:
     """Whether attributes stand in braces, and not as a call's keyword arguments."""
     groups_by_detail: bool = False
     """Whether details are dotted names, such as `layer0.ffn`, that nodes are grouped by."""
+    inlined: str = ""
+    """Names a function of the same snapshot, whose body is drawn as a group under the node."""
+    argument_position: str = ""
+    """In such a body, which operand an argument stands for, from 0. By default, in order."""
+    result: str = ""
+    """Matches the statement that gives such a body's result. By default its outputs or last one."""
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,9 @@ export interface GraphRules extends Record<Part, string> {
   shortenings: Replacements;
   dialects: Replacements;
   groups_by_detail: boolean;
+  inlined: string;
+  argument_position: string;
+  result: string;
 }
 
 export interface Language {
