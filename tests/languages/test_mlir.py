@@ -181,3 +181,33 @@ def test_a_wrapped_block_label_ends_at_its_colon():
     text = "func.func @f() {\n^bb0(%a: f32,\n  %b: f32):\n  a.op %b\n}"
     statements = parsed_functions(text, "mlir")["f"]
     assert (statements.starts, definers(statements, 2)) == ([0, 1, 3, 4, 5], [1])
+
+
+LOCATED = """\
+#loc = loc("k.py":3:1)
+func.func @f(%a: i32 loc(#loc)) {
+  %0 = arith.addi %a, %a : i32 loc(#loc2)
+  %1 = arith.muli %a, %a : i32 loc(unknown)
+  scf.execute_region {
+  ^bb0(%b: i32 loc(#loc)):
+    scf.yield loc(#undefined)
+  } loc("k.py":9:2)
+  return loc(#loc3)
+} loc(#loc)
+#loc1 = loc("k.py":4:7)
+#loc2 = loc("sum"(#loc1))
+#loc3 = loc(unknown)
+"""
+
+
+def test_an_operation_is_anchored_at_its_own_resolved_location():
+    forms = parsed_functions(LOCATED, "mlir")["f"].forms
+    assert {each.opcode: each.anchor for each in forms if each.opcode} == {
+        "func.func": 'loc("k.py":3:1)',
+        "arith.addi": 'loc("sum"("k.py":4:7))',
+        "arith.muli": "",
+        "scf.execute_region": 'loc("k.py":9:2)',
+        "block": "",
+        "scf.yield": "",
+        "return": "",
+    }

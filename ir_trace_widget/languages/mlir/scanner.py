@@ -24,6 +24,8 @@ _VALUE_USERS = re.compile(r"// %\S+ is (?:used by %|unused$)")
 _SYMBOL = re.compile(rf"(?:\s+(?:private|public|nested|[a-z_]+))*\s+@([\w$.-]+|{STRING})\s*(\()?")
 _SYMBOL_ATTRIBUTE = re.compile(rf"\bsym_name = ({STRING})")
 _PARENTHESIS = re.compile(rf"{STRING}|(?<![\w.$@#!])loc\(|[()]")
+# A file or a name, or the digest of a long one: neither `unknown` nor an alias left undefined.
+_REAL_LOCATION = re.compile(r'"|#h[\da-f]{24}')
 _SPACE = re.compile(rf"({STRING})|(?<=[\w$])(\s)\s*(?=[\w$])|\s+")
 
 
@@ -48,6 +50,7 @@ class _Template(NamedTuple):
     operation: str
     types: str
     debug: str
+    anchor: str
     result_counts: tuple[int, ...]
     """For each result name, how many values it stands for; 0 if it has no `:N`."""
     arguments: frozenset[int]
@@ -72,7 +75,7 @@ class Scanner:
         if text.startswith("//"):
             return Form(Kind.TEXT, "", text)
         masked, names = _mask(text)
-        kind, opcode, operation, types, debug, counts, arguments = self._templates[masked]
+        kind, opcode, operation, types, debug, anchor, counts, arguments = self._templates[masked]
         defs, uses = names[: len(counts)], names[len(counts) :]
         if any(counts):
             defs = [
@@ -83,7 +86,9 @@ class Scanner:
         if arguments:
             defs += [name for at, name in enumerate(uses) if at in arguments]
             uses = [name for at, name in enumerate(uses) if at not in arguments]
-        return Form(kind, opcode, operation, types, debug, tuple(defs), tuple(uses), len(uses))
+        return Form(
+            kind, opcode, operation, types, debug, tuple(defs), tuple(uses), len(uses), anchor
+        )
 
 
 def result_count(form: Form) -> int:
@@ -129,7 +134,8 @@ def _template(masked: str) -> _Template:
     counts = tuple(
         int(count or 0) for count in _RESULT_COUNT.findall(results[0] if results else "")
     )
-    body, debug = _take_locations(body)
+    body, debug, own = _take_locations(body)
+    anchor = own if _REAL_LOCATION.search(own) else ""
     kind, opcode = _classify(body, has_results=bool(results))
     types = []
 
@@ -142,7 +148,8 @@ def _template(masked: str) -> _Template:
     operation = _compact(_TYPE_BESIDE_STRINGS.sub(take_type, body))
     operation = _MASK * sum(count or 1 for count in counts) + "=" + operation
     arguments = _argument_positions(kind, body)
-    return _Template(kind, opcode, operation, _compact(";".join(types)), debug, counts, arguments)
+    joined = _compact(";".join(types))
+    return _Template(kind, opcode, operation, joined, debug, anchor, counts, arguments)
 
 
 def _classify(body: str, *, has_results: bool) -> tuple[Kind, str]:
@@ -175,9 +182,10 @@ def _argument_positions(kind: Kind, body: str) -> frozenset[int]:
     return frozenset(positions)
 
 
-def _take_locations(body: str) -> tuple[str, str]:
+def _take_locations(body: str) -> tuple[str, str, str]:
+    """The text without locations, all of them, and the operation's own, which ends the text."""
     if "loc(" not in body:
-        return body, ""
+        return body, "", ""
     kept, locations = [], []
     position = depth = 0
     for found in _PARENTHESIS.finditer(body):
@@ -189,7 +197,8 @@ def _take_locations(body: str) -> tuple[str, str]:
             if not depth:
                 locations.append(body[position : found.end()])
                 position = found.end()
-    return "".join((*kept, body[position:])), _compact("".join(locations))
+    own = _compact(locations[-1]) if locations and position == len(body) else ""
+    return "".join((*kept, body[position:])), _compact("".join(locations)), own
 
 
 def _compact(text: str) -> str:

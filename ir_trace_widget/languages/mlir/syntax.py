@@ -115,6 +115,10 @@ class MlirSyntax(Syntax):
         ]
         if mended != forms:
             parents, reads = bind(mended, own_extents)
+        for form, parent in zip(forms, parents, strict=True):
+            if form.kind == Kind.CLOSER and form.anchor and parent != NO_PARENT:
+                # An operation with regions has its location after the last of them.
+                mended[parent] = mended[parent]._replace(anchor=form.anchor)
         return Statements(mended, starts, parents, reads)
 
 
