@@ -37,7 +37,13 @@ export interface ViewState {
   query: string;
   show_changed: boolean;
   show_unchanged: boolean;
+  /** Whether the list gathers each function's passes. */
+  grouped: boolean;
+  /** Whether the diff names the pass behind each line. */
+  blame: boolean;
   graph: GraphOptions;
+  /** The memory space to show; empty for the first. */
+  space: string;
   height: number;
 }
 
@@ -56,7 +62,10 @@ export const DEFAULT_STATE: ViewState = {
   query: "",
   show_changed: true,
   show_unchanged: true,
+  grouped: false,
+  blame: false,
   graph: {},
+  space: "",
   height: 620,
 };
 

@@ -39,6 +39,8 @@ export class Viewer {
   /** The theme in force, with `auto` worked out. */
   readonly isDark = signal(false);
   readonly showsHistory = signal(true);
+  /** What tabs leave behind, to find again when they return. See `useKept`. */
+  readonly kept = new Map<string, { subject: unknown; value: unknown }>();
 
   constructor(readonly host: Host) {}
 
