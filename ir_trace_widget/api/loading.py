@@ -14,12 +14,12 @@ from ir_trace_widget.api.view import store_of
 from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
-from ir_trace_widget.readers.loading import open_entry, read_entries
+from ir_trace_widget.readers.loading import is_html, open_entry, read_entries
 from ir_trace_widget.registry import detect_language, language_named
 from ir_trace_widget.report.page import is_page, read_page
 from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike
-from ir_trace_widget.timeline.detection import is_timeline
+from ir_trace_widget.timeline.detection import holds_timeline
 
 _EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -37,7 +37,7 @@ def load(
     """
     entries = [open_entry(each) for each in _paths(path, more)]
     first = entries[0]
-    if len(entries) == 1 and not (reader or first.is_folder) and is_timeline(first.read_bytes()):
+    if len(entries) == 1 and not reader and holds_timeline(first):
         return trace_of(store_of(timeline_of(first, None, None)))
     return one_program(load_entries(entries, reader), program)
 
@@ -57,7 +57,7 @@ def _paths(first: object, more: tuple[object, ...]) -> list[PathLike]:
 
 
 def load_entries(entries: list[Entry], reader: str | None = None) -> Trace:
-    if len(entries) == 1 and not reader and not entries[0].is_folder and is_page(entries[0].log):
+    if len(entries) == 1 and not reader and is_html(entries[0]) and is_page(entries[0].log):
         record, state = read_page(entries[0].log, entries[0].label)
         return trace_of(Store(record, state=state))
     return trace_of(Store(read_entries(entries, reader)))

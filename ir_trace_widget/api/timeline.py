@@ -11,7 +11,7 @@ from ir_trace_widget.api.view import Scene, View
 from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
-from ir_trace_widget.readers.loading import open_entry
+from ir_trace_widget.readers.loading import is_html, open_entry
 from ir_trace_widget.report.page import is_page, read_page
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
@@ -19,7 +19,6 @@ from ir_trace_widget.support.collector import paused_collector
 from ir_trace_widget.support.files import PathLike, write_atomically
 from ir_trace_widget.support.wording import counted
 from ir_trace_widget.timeline import attachment
-from ir_trace_widget.timeline.detection import head_of
 from ir_trace_widget.timeline.records import DesignRecord
 from ir_trace_widget.timeline.summary import tile_summaries
 
@@ -109,7 +108,7 @@ def timeline_of(entry: Entry, mlir: PathLike | None, colshift: int | None) -> Ti
 
 
 def saved_record(entry: Entry) -> TraceRecord | None:
-    if entry.is_folder or not head_of(entry.read_bytes()).lstrip().startswith("<"):
+    if not is_html(entry):
         return None
     return read_page(entry.log, entry.label)[0] if is_page(entry.log) else None
 

@@ -68,14 +68,14 @@ def report_if_timeline(
 def _timeline(entries: "list[Entry]", arguments: argparse.Namespace) -> "Timeline | None":
     from ir_trace_widget.api.timeline import saved_record, saved_timeline, timeline_of
     from ir_trace_widget.timeline.attachment import KIND
-    from ir_trace_widget.timeline.detection import is_timeline
+    from ir_trace_widget.timeline.detection import holds_timeline
 
     first = entries[0]
     is_asked_for = arguments.mlir is not None or arguments.colshift is not None
     if not is_asked_for:
         if arguments.reader:
             return None
-        if not any(not each.is_folder and is_timeline(each.read_bytes()) for each in entries):
+        if not any(map(holds_timeline, entries)):
             # To save a page again, the ordinary report will do.
             record = arguments.format != "html" and len(entries) == 1 and saved_record(first)
             is_saved = record and not record.steps and KIND in record.attachments

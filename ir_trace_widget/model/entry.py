@@ -1,6 +1,11 @@
 """What a reader is given."""
 
+import io
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import cached_property
+
+HEAD_CHARACTERS = 256 * 1024
 
 
 class Entry(ABC):
@@ -33,6 +38,27 @@ class Entry(ABC):
     @abstractmethod
     def log(self) -> str:
         """A file's text less colours and timestamps. Empty for a folder."""
+
+    @cached_property
+    def head(self) -> str:
+        """The start of `log`, for `detect`. It costs little however large the file is.
+
+        If no reader knows a file by its start, each is shown the later parts as files of their own.
+        """
+        head = ""
+        for piece in self.stream_log():
+            head += piece[: HEAD_CHARACTERS - len(head)]
+            if len(head) == HEAD_CHARACTERS:
+                break
+        return head
+
+    def stream_log(self) -> Iterator[str]:
+        """`log` in pieces of whole lines, so that a large file is never held at once."""
+        yield self.log
+
+    def open(self) -> io.BufferedIOBase:
+        """What `read_bytes` gives, as a stream."""
+        return io.BytesIO(self.read_bytes())
 
     def files(self) -> "list[Entry]":
         return [child for child in self.children.values() if not child.is_folder]

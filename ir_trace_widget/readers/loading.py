@@ -1,16 +1,19 @@
 """Finding the reader for a path."""
 
 import os
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import BinaryIO
 
 from ir_trace_widget.model.compiler import Reader
-from ir_trace_widget.model.entry import Entry
+from ir_trace_widget.model.entry import HEAD_CHARACTERS, Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
 from ir_trace_widget.readers.archives import unpack
+from ir_trace_widget.readers.decoding import decode
 from ir_trace_widget.readers.entries import DiskEntry, text_entry
 from ir_trace_widget.readers.numbered import NUMBERED_FILES
 from ir_trace_widget.readers.refusals import check_size
@@ -20,6 +23,8 @@ from ir_trace_widget.support import limits
 from ir_trace_widget.support.collector import paused_collector
 from ir_trace_widget.support.files import PathLike
 
+_HTML = re.compile(r"\s*<(?:!|html)", re.IGNORECASE)
+_SNIFFED_BYTES = 4096
 _LISTED_DUMPS = 8
 _CHUNK_BYTES = 16 * 1024**2
 
@@ -46,6 +51,14 @@ def open_entry(path: PathLike) -> Entry:
             return unpack(entry.name, entry.label, _read_stream(stream, entry.label))
     except OSError as error:
         raise entry.unreadable(error) from error
+
+
+def is_html(entry: Entry) -> bool:
+    """By its first bytes alone: what is not HTML may be binary, or one enormous line."""
+    if entry.is_folder:
+        return False
+    with entry.open() as stream:
+        return bool(_HTML.match(decode(stream.read(_SNIFFED_BYTES), entry.label, strict=False)))
 
 
 def read_entries(entries: Sequence[Entry], reader: str | None = None) -> TraceRecord:
@@ -84,8 +97,13 @@ def _read_stream(stream: BinaryIO, label: str) -> bytes:
 
 def _read_one(entry: Entry, candidates: list[Reader], *, is_forced: bool) -> TraceRecord:
     def reader_of(each: Entry) -> Reader | None:
+        specific = [one for one in candidates if one is not ONE_FILE]
+        asked = chain(
+            ((one, part) for part in _parts(each) for one in specific),
+            [(ONE_FILE, each)] if ONE_FILE in candidates else [],
+        )
         return next(
-            (one for one in candidates if ((is_forced and one.accepts) or one.detect)(each)), None
+            (one for one, part in asked if ((is_forced and one.accepts) or one.detect)(part)), None
         )
 
     inner = entry
@@ -105,6 +123,19 @@ def _read_one(entry: Entry, candidates: list[Reader], *, is_forced: bool) -> Tra
         more = ", ..." if len(dumps) > _LISTED_DUMPS else ""
         raise TraceError(f"{inner.label} holds {len(dumps)} dumps ({names}{more}); name one")
     raise _unrecognised(entry, candidates)
+
+
+def _parts(entry: Entry) -> Iterator[Entry]:
+    """The entry, then all of a long file in parts that fit a head: dumps may follow a build."""
+    yield entry
+    if entry.is_folder or len(entry.head) < HEAD_CHARACTERS:
+        return
+    for piece in entry.stream_log():
+        start = 0
+        while start < len(piece):
+            yield text_entry(entry.name, piece[start : start + HEAD_CHARACTERS])
+            # Parts overlap, so that the lines at a cut are whole in one of them.
+            start = piece.find("\n", start + HEAD_CHARACTERS * 3 // 4) + 1 or len(piece)
 
 
 def _unrecognised(entry: Entry, candidates: list[Reader]) -> TraceError:

@@ -3,6 +3,7 @@
 import json
 import re
 
+from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.readers.decoding import clean_log
 from ir_trace_widget.timeline.aie.packets import PACKET_WORDS
 from ir_trace_widget.timeline.aie.units import SHIM, is_header, unit_of
@@ -15,6 +16,16 @@ _HEADERS_IN_A_ROW = 3
 _JSON_OPENING = re.compile(r'\s*(?:\[\s*(?:[{\]]|\Z)|\{\s*")')
 _PHASE = re.compile(r'"ph"\s*:\s*"\w"')
 _WORDS_LINE = re.compile(r"\s*(?:(?:0[xX][0-9a-fA-F]{1,8}|[0-9a-fA-F]{8})(?:[\s,]+|$))+")
+
+
+def holds_timeline(entry: Entry) -> bool:
+    """Only JSON, and a buffer that begins with zeros, may have to be read to the end."""
+    if entry.is_folder:
+        return False
+    with entry.open() as stream:
+        start = stream.read(_HEAD_BYTES)
+    is_undecided = is_json(head_of(start)) or start.startswith(bytes(4)) or not start.strip(b"\0")
+    return is_timeline(entry.read_bytes() if is_undecided else start)
 
 
 def is_timeline(data: bytes) -> bool:

@@ -108,8 +108,7 @@ _CUT_OFF = "The dump is cut off in or just after this stage; print it again to s
 
 
 def _has_graph(file: Entry) -> bool:
-    # The plain searches dismiss another compiler's long log far sooner than the pattern.
-    return ("ir @" in file.log or "graph @" in file.log) and bool(_GRAPH.search(file.log))
+    return bool(_GRAPH.search(file.head))
 
 
 def _text_files(folder: Entry) -> list[Entry]:
@@ -121,7 +120,7 @@ def _text_files(folder: Entry) -> list[Entry]:
 
 def detect(entry: Entry) -> bool:
     if not entry.is_folder:
-        return bool(_SUMMARY.match(entry.log)) or _has_graph(entry)
+        return bool(_SUMMARY.match(entry.head)) or _has_graph(entry)
     # Numbered files give their own order, and are read as any numbered snapshots are.
     return any(
         _has_graph(file)
