@@ -5,11 +5,16 @@ import re
 
 from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.readers.decoding import clean_log
-from ir_trace_widget.timeline.aie.packets import PACKET_WORDS
-from ir_trace_widget.timeline.aie.units import SHIM, is_header, unit_of
-from ir_trace_widget.timeline.aie.words import Words, words_of_bytes
-from ir_trace_widget.timeline.perfetto.parsing import EVENTS_KEY
+from ir_trace_widget.timeline.aie.packets import (
+    PACKET_WORDS,
+    SHIM,
+    Words,
+    is_header,
+    unit_of,
+    words_of_bytes,
+)
 
+EVENTS_KEY = re.compile(r'"traceEvents"\s*:\s*\[')
 _HEAD_BYTES = 4096
 _SAMPLED_WORDS = 64
 _HEADERS_IN_A_ROW = 3

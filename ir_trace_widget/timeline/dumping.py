@@ -9,7 +9,7 @@ from typing import Any
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers.loading import open_entry
 from ir_trace_widget.support.files import PathLike, write_atomically
-from ir_trace_widget.timeline.aie.words import Words, words_as_text, words_of_bytes
+from ir_trace_widget.timeline.aie.packets import Words, words_as_text, words_of_bytes
 from ir_trace_widget.timeline.records import DesignRecord
 from ir_trace_widget.timeline.summary import summary_lines, tile_summaries
 

@@ -4,7 +4,7 @@ from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.support.wording import counted
 from ir_trace_widget.timeline.aie.decoding import decode_buffer
-from ir_trace_widget.timeline.aie.words import Words, words_of_bytes, words_of_text
+from ir_trace_widget.timeline.aie.packets import Words, words_of_bytes, words_of_text
 from ir_trace_widget.timeline.detection import byte_order, head_of, is_json, is_text, text_of
 from ir_trace_widget.timeline.perfetto.reading import read_json
 from ir_trace_widget.timeline.records import DesignRecord

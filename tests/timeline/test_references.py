@@ -7,9 +7,7 @@ import pytest
 import ir_trace_widget as irt
 from ir_trace_widget.timeline.aie import commands
 from ir_trace_widget.timeline.aie.event_names import event_name
-from ir_trace_widget.timeline.aie.packets import unit_streams
-from ir_trace_widget.timeline.aie.units import KIND_NAMES, TraceUnit
-from ir_trace_widget.timeline.aie.words import words_of_bytes
+from ir_trace_widget.timeline.aie.packets import KIND_NAMES, TraceUnit, unit_streams, words_of_bytes
 from tests.corpus import corpus
 from tests.timeline.encoding import spans
 

@@ -6,12 +6,16 @@ from itertools import chain
 
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers.entries import Entry
-from ir_trace_widget.timeline.aie.clock import SYNC_CYCLES, fill_instants, fill_spans
-from ir_trace_widget.timeline.aie.commands import COUNTER_MODE, START, commands
-from ir_trace_widget.timeline.aie.design import Device, Slice, SlotNames, read_devices
-from ir_trace_widget.timeline.aie.naming import named_units
-from ir_trace_widget.timeline.aie.packets import unit_streams
-from ir_trace_widget.timeline.aie.words import Words
+from ir_trace_widget.timeline.aie.commands import (
+    COUNTER_MODE,
+    START,
+    SYNC_CYCLES,
+    commands,
+    fill_instants,
+    fill_spans,
+)
+from ir_trace_widget.timeline.aie.design import Device, Slice, SlotNames, named_units, read_devices
+from ir_trace_widget.timeline.aie.packets import Words, unit_streams
 from ir_trace_widget.timeline.records import DesignRecord, GroupRecord, Label, TrackRecord
 
 MAX_SPANS = 10_000_000

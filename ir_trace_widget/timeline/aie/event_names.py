@@ -12,7 +12,7 @@ import re
 from functools import cache
 from itertools import product
 
-from ir_trace_widget.timeline.aie.units import KIND_NAMES
+from ir_trace_widget.timeline.aie.packets import KIND_NAMES
 
 _FIRST = "NONE TRUE GROUP_0 TIMER_{SYNC,VALUE_REACHED}"
 _COMBOS = "COMBO_EVENT_{0..3}"

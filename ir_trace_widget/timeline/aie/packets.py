@@ -1,12 +1,83 @@
-"""From a buffer's words to one stream of bytes for each trace unit."""
+"""From a trace buffer, as text or bytes, to its words and to each trace unit's stream of bytes."""
 
 import re
 import struct
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.support.wording import counted
-from ir_trace_widget.timeline.aie.units import TraceUnit, is_header, unit_of
+
+Words = Sequence[int]
+
+_WORDS_LINE = re.compile(r"[\s,]*(?:(?:0[xX])?[0-9a-fA-F]{1,8}(?:[\s,]+|$))*")
+
+
+def words_of_text(text: str, label: str, warnings: list[str]) -> Words:
+    tokens = text.split()
+    if set(map(len, tokens)) == {8}:
+        try:
+            return words_of_bytes(bytes.fromhex(" ".join(tokens)), ">")
+        except ValueError:
+            pass
+    tokens, strays = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        if _WORDS_LINE.fullmatch(line):
+            tokens += line.replace(",", " ").split()
+        else:
+            strays.append((number, line.strip()[:40]))
+    if strays:
+        number, line = strays[0]
+        problem = f"{label}:{number}: {line!r} is not a word of 8 hex digits"
+        if len(strays) >= len(tokens):
+            raise TraceError(
+                f"{problem}; a timeline is a raw trace, as hex words or binary, or Perfetto JSON"
+            )
+        warnings.append(f"{problem}; {counted(len(strays), 'such line')} left out.")
+    if tokens and text.endswith(tokens[-1]) and len(tokens[-1]) < min(map(len, tokens[:-1] or "0")):
+        warnings.append(f"{label} ends inside a word, {tokens.pop()!r}, which was left out.")
+    return [int(token, 16) for token in tokens]
+
+
+def words_of_bytes(data: bytes, order: str = "<") -> Words:
+    return struct.unpack_from(f"{order}{len(data) // 4}I", data)
+
+
+def words_as_text(words: Words) -> str:
+    """As mlir-aie writes a buffer: without the zeros at its end."""
+    stop = len(words)
+    while stop and not words[stop - 1]:
+        stop -= 1
+    return "".join(f"{word:08x}\n" for word in words[:stop])
+
+
+CORE, MEMORY, SHIM, MEMORY_TILE = range(4)
+KIND_NAMES = ("core", "mem", "shim", "memtile")
+SLOTS = range(8)
+UNIT_NAME = re.compile(rf"\b(?:{'|'.join(KIND_NAMES)})_trace for tile\d+,\d+$")
+_RESERVED_BITS = 0x7008_0FE0
+
+
+class TraceUnit(NamedTuple):
+    kind: int
+    row: int
+    column: int
+
+    def shifted(self, columns: int) -> "TraceUnit":
+        return self._replace(column=self.column + columns)
+
+    def __str__(self) -> str:
+        """As mlir-aie names it: row first."""
+        return f"{KIND_NAMES[self.kind]}_trace for tile{self.row},{self.column}"
+
+
+def is_header(word: int) -> bool:
+    return not word & _RESERVED_BITS and word.bit_count() % 2 == 1
+
+
+def unit_of(header: int) -> TraceUnit:
+    return TraceUnit(header >> 12 & 3, header >> 16 & 0x1F, header >> 21 & 0x7F)
+
 
 PACKET_WORDS = 8
 _FILLER = 0xFEFE_FEFE
