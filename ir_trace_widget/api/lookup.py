@@ -6,6 +6,7 @@ from itertools import chain
 from typing import SupportsIndex
 
 from ir_trace_widget.model.steps import StepRecord
+from ir_trace_widget.support.symbols import demangled, names_of
 
 _MAX_CHOICES = 12
 
@@ -27,11 +28,15 @@ def step_index(steps: Sequence[StepRecord], key: object, function: str | None = 
     """Where a pass ran on several functions, `function` says which of its runs a name means."""
     if isinstance(key, str):
         found = indices_named(steps, key)
-        found = [at for at in found if function and steps[at].scope == function] or found
+        scopes = _keys_named({steps[at].scope: 0 for at in found}, function) if function else []
+        found = [at for at in found if steps[at].scope in scopes] or found
         if len(found) > 1:
             named = [steps[index] for index in found]
             numbers = _listed(
-                [f"{s.number} (on {s.scope})" if s.scope else f"{s.number}" for s in named]
+                [
+                    f"{s.number} (on {_readable(s.scope)})" if s.scope else f"{s.number}"
+                    for s in named
+                ]
             )
             raise ValueError(f"{len(found)} steps are named {key!r}; choose a number: {numbers}")
         return found[0]
@@ -48,15 +53,33 @@ def step_index(steps: Sequence[StepRecord], key: object, function: str | None = 
 
 
 def function_key(keys: Collection[str], name: str) -> str:
-    """A function's key, from the key itself or from an unambiguous last part of it."""
-    found = [name] if name in keys else [key for key in keys if key.endswith(f".{name}")]
-    if not found and name.startswith("@"):
-        return function_key(keys, name[1:])
+    """A function's key, from that, its demangled name, or an unambiguous last part of either."""
+    found = _keys_named(keys, name)
     if not found:
-        raise ValueError(f"no function is named {name!r}{_hint(name, keys)}")
+        choices = keys if name.startswith(("_Z", "_R")) else [_readable(key) for key in keys]
+        raise ValueError(f"no function is named {name!r}{_hint(name.removeprefix('@'), choices)}")
     if len(found) > 1:
-        raise ValueError(f"{len(found)} functions are named {name!r}; choose from {_listed(found)}")
+        choices = _listed([_readable(key) for key in found])
+        raise ValueError(f"{len(found)} functions are named {name!r}; choose from {choices}")
     return found[0]
+
+
+def _keys_named(keys: Collection[str], name: str) -> list[str]:
+    if name in keys:
+        return [name]
+    spellings = {key: names_of(key) for key in keys}
+    found = [key for key, names in spellings.items() if name in names] or [
+        key
+        for key, names in spellings.items()
+        if key.endswith(f".{name}") or any(each.endswith(f"::{name}") for each in names)
+    ]
+    return _keys_named(keys, name[1:]) if not found and name.startswith("@") else found
+
+
+def _readable(key: str) -> str:
+    """A name that people can read, and that leads back to this key alone."""
+    found = demangled(key)
+    return f"{found.short} {found.tag}" if found else key
 
 
 def program_key(programs: Collection[str], name: str) -> str:

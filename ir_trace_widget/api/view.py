@@ -92,14 +92,28 @@ def page_text(store: Store, state: Json, *, graphs: bool = True) -> str:
 def opening_state(store: Store, state: Json) -> Json:
     """With the step and the changes to hide filled in, where `state` leaves them open."""
     ignore = state.get("ignore", default_ignore(store.record))
-    return {"ignore": ignore, "step": _first_step(store, ignore)} | state
+    step = state["step"] if "step" in state else _first_step(store, ignore)
+    return {"ignore": ignore, "step": step} | state
 
 
 def _first_step(store: Store, ignore: Iterable[str]) -> int | None:
-    """The number of the first step of the largest program that shows a change."""
+    """The step that failed, or else the first of the largest program that shows a change."""
+    if failed := _first_failure(store.record.steps):
+        return failed.number
     ignored, steps = ignored_changes(ignore), _largest_program(store.record.steps)
-    changed = (step for step in steps if store.analyzer.step_pairing(step).differs(ignored))
+    edited = (step for step in steps if step.compared[0].lines != step.compared[1].lines)
+    changed = (step for step in edited if store.analyzer.step_pairing(step).differs(ignored))
     return next((step.number for step in chain(changed, steps)), None)
+
+
+def _first_failure(steps: Sequence[StepRecord]) -> StepRecord | None:
+    """A pass fails with the pass that it ran, and that one is the cause."""
+    found = None
+    for step in steps:
+        if found and step.depth <= found.depth:
+            break
+        found = step if step.status == "failed" else found
+    return found
 
 
 def _largest_program(steps: Sequence[StepRecord]) -> list[StepRecord]:

@@ -1,5 +1,6 @@
 """Derived data that only one view needs. The viewer finds it in `trace.annexes`, by kind."""
 
+import re
 from collections.abc import Callable
 from operator import sub
 
@@ -12,6 +13,7 @@ from ir_trace_widget.model.statements import Unit
 from ir_trace_widget.model.steps import SIDES, TraceRecord
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.report.stored import Json, StoredEncoder
+from ir_trace_widget.support.symbols import MANGLED, demangled
 
 
 class MemoryAnnex:
@@ -85,6 +87,30 @@ def _facts(facts: Facts) -> Json:
     }
 
 
+class NamesAnnex:
+    """The demangled names of what is defined or referred to. js/src/ui/names.ts reads it."""
+
+    # Debug information names far more, which nothing lists or draws.
+    _REFERENCE = re.compile(f'@"?({MANGLED.pattern})', re.ASCII)
+
+    def __init__(self, _parser: Parser) -> None:
+        self._seen: set[str] = set()
+
+    def __call__(self, stored: StoredEncoder, _record: TraceRecord) -> Json:
+        names = {unit.name for unit in stored.new_units}
+        names.update(text for step in stored.new_steps for text in (step.scope, step.program))
+        symbols = set(MANGLED.findall("\n".join(names)))
+        for unit in stored.new_units:
+            symbols.update(self._REFERENCE.findall("\n".join(unit.lines)))
+        symbols -= self._seen
+        self._seen |= symbols
+        return {symbol: found for symbol in sorted(symbols) if (found := demangled(symbol))}
+
+
 Annex = Callable[[StoredEncoder, TraceRecord], Json]
 """Called once a chunk. Gives what is new in it, or nothing."""
-ANNEXES: dict[str, Callable[[Parser], Annex]] = {"memory": MemoryAnnex, "summary": SummaryAnnex}
+ANNEXES: dict[str, Callable[[Parser], Annex]] = {
+    "memory": MemoryAnnex,
+    "summary": SummaryAnnex,
+    "names": NamesAnnex,
+}

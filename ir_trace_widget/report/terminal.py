@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 from typing import TextIO
 
+from ir_trace_widget.report.literals import with_folded_literals
 from ir_trace_widget.support.progress import in_notebook
 
 # IR may hold escape sequences, which must not reach the terminal as such.
@@ -18,7 +19,7 @@ def printable(text: str) -> str:
 
 
 def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
-    """A line's first character chooses its colour."""
+    """A line's first character chooses its colour. Long literals in hunks are folded."""
     from rich.console import Console
     from rich.style import Style
 
@@ -28,7 +29,7 @@ def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
     is_coloured = console.color_system is not None and not os.environ.get("NO_COLOR")
     styles = {sign: Style.parse(name) for sign, name in _STYLES.items() if is_coloured}
     encoding = console.encoding
-    for line in map(printable, lines):
+    for line in map(printable, with_folded_literals(lines)):
         style = styles.get(line[:1])
         text = style.render(line) if style else line
         stream.write(text.encode(encoding, "backslashreplace").decode(encoding) + "\n")
