@@ -5,6 +5,8 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import Builtin
 from xdsl.parser import Parser as XdslParser
 
+import ir_trace_widget as irt
+from ir_trace_widget import plugin
 from ir_trace_widget.languages.mlir.lexing import MAX_REGION_DEPTH
 from ir_trace_widget.model.statements import UNBOUND, Kind
 from tests.corpus import corpus
@@ -211,3 +213,85 @@ def test_an_operation_is_anchored_at_its_own_resolved_location():
         "scf.yield": "",
         "return": "",
     }
+
+
+def frames_by_line(text):
+    parser = plugin.Parser()
+    module = parser.module(plugin.SnapshotPool().from_text(text, "mlir"))
+    return dict(parser.syntaxes["mlir"].locations(module, module.functions["f"]))
+
+
+def test_an_operation_with_regions_is_located_at_its_first_line():
+    assert frames_by_line(LOCATED) == {
+        0: (("k.py", 3, 1),),
+        1: (("k.py", 4, 7),),
+        3: (("k.py", 9, 2),),
+    }
+
+
+@pytest.mark.parametrize(
+    ("location", "frames"),
+    [
+        ('callsite(#lib at callsite("a":2:3 at "b":4))', [("l", 1, 1), ("a", 2, 3), ("b", 4, 0)]),
+        ('"jit/dot"(callsite("f"("b.py":10:11 to :16) at #lib))', [("b.py", 10, 11), ("l", 1, 1)]),
+        ('fused<#di<at = #lib, "x":3>>["a":1:2, "a":1:2, "a":5:6]', [("a", 1, 2), ("a", 5, 6)]),
+        ('"caf\\C3\\A9 \\22x\\22\\\\.py":7:1', [('caf\xe9 "x"\\.py', 7, 1)]),
+        ('fused["name", unknown, "-":0:0, #undefined]', []),
+    ],
+)
+def test_locations_give_their_frames_innermost_first(location, frames):
+    text = f'#lib = loc("l":1:1)\nfunc.func @f() {{\na.op loc({location})\n}}'
+    assert list(frames_by_line(text).get(1, ())) == frames
+
+
+def changes(template, before, after):
+    return irt.diff(template.replace("?", before), template.replace("?", after)).changes
+
+
+@pytest.mark.parametrize(
+    "opener",
+    [
+        "omp.task depend(taskdependin -> ? : i32)",
+        "a.op (? as i32)",
+        "a.op map(? = 1)",
+        "a.op ? in (4)",
+        "a.op(?: i32)",
+        "a.dispatch @entry(? : i32)",
+        "transform.sequence ? : i32",
+    ],
+)
+def test_a_name_that_is_defined_around_an_operation_is_its_operand(opener):
+    text = f"func.func @f(%arg0: i32, %arg1: i32) {{\n{opener} {{\na.end\n}}\nreturn\n}}"
+    assert changes(text, "%arg0", "%arg1") == {"operands"}
+
+
+def test_an_operand_may_be_defined_further_down_or_outside_an_excerpt():
+    later = "func.func @f() {\na.op -> ? {\na.end\n}\n%a = a.one\n%b = a.two\n}"
+    assert changes(later, "%a", "%b") == {"operands"}
+    excerpt = "%0 = scf.for %i = ? to %n {\na.use %i\n}"
+    assert changes(excerpt, "%arg0", "%arg1") - {"names", "format"}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "a.op %x -> ? {\na.use ?\n}",
+        "%0 = stablehlo.while(? = %x) : i32\n cond {\na.use ?\n} do {\na.use ?\n}",
+        "%0 = stablehlo.reduce(%x init: %x) : i32\n reducer(?: i32) {\na.use ?\n}",
+    ],
+)
+def test_a_renamed_region_argument_is_a_change_of_names(body):
+    assert changes(f"func.func @f(%x: i32) {{\n{body}\n}}", "%p", "%q") == {"names"}
+
+
+def test_distinct_attributes_are_told_by_who_shares_them_and_not_by_number():
+    def program(*numbers):
+        lines = (f"a.op{at} {{group = distinct[{each}]<>}}\n" for at, each in enumerate(numbers))
+        return f"func.func @f() {{\n{''.join(lines)}}}"
+
+    def is_real(before, after):
+        return bool(irt.diff(before, after).changes - {"format", "names", "debug"})
+
+    assert not is_real(program(1, 2, 2), program(0, 1, 1))
+    assert is_real(program(0, 1, 1), program(0, 0, 1))
+    assert is_real(program(0, 1, 1), program(0, 0, 0))

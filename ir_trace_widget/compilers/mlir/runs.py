@@ -83,6 +83,8 @@ class Run:
     starts_from_input: bool = False
     has_parts_only: bool = False
     """Whether its other side was put together from functions, with no dump of their module."""
+    is_shared: bool = False
+    """Whether passes that were not printed may have run between its two texts."""
 
     def walk(self) -> "Iterator[tuple[Run, int]]":
         """Itself and the passes that it ran, in order, each with its depth."""
@@ -108,6 +110,7 @@ def find_runs(
     distinct = list(dict.fromkeys(runs.values()))
     if _prints_changes_only(distinct):
         _settle_idle(distinct, is_complete=not ends_abruptly(dumps[-1]))
+    _mark_shared(distinct)
     return runs
 
 
@@ -142,6 +145,27 @@ def _settle_idle(runs: Sequence[Run], *, is_complete: bool) -> None:
         if last.side == "before" and last.is_whole and (is_complete or "after" in run.texts):
             run.texts["after"] = last.snapshot
             run.is_guessed = run.starts_from_input = run.has_parts_only = False
+
+
+def _mark_shared(runs: Sequence[Run]) -> None:
+    """A run with one dump borrows its other side, which is sound only if every pass printed.
+
+    Passes were chosen by name if all have one name, or if some print only a before and others
+    only an after.
+    """
+    borrowing = [
+        run
+        for run in runs
+        if len(run.dumps) == 1 and len(run.texts) == 2 and run.texts["before"] != run.texts["after"]
+    ]
+    lone_sides = {run.dumps[0].side for run in borrowing}
+    # The first after of a log has nothing to borrow.
+    for run in runs:
+        if len(run.dumps) == 1 and run.dumps[0].side == "after" and not run.dumps[0].has_failed:
+            lone_sides.add("after")
+    if len(lone_sides) == 2 or len({run.dumps[0].name for run in runs}) == 1:
+        for run in borrowing:
+            run.is_shared = True
 
 
 def _follow(

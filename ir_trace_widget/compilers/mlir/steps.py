@@ -53,6 +53,10 @@ _GUESSED = (
     "Several operations have this name, so the {side} is inferred: it is the most similar one's. "
     "Add --mlir-print-ir-{side}-all to be sure."
 )
+_SHARED = (
+    "Only some passes seem to be printed, so this change may include the work of others that ran "
+    "{side} this one. Add --mlir-print-ir-{side}-all to tell them apart."
+)
 _AS_WRITTEN = "The before is the input as it was given, which MLIR may print differently."
 _GENERIC = "MLIR printed the after in generic syntax, as it does when the IR does not verify."
 
@@ -114,12 +118,15 @@ def _step(run: Run, number: int, depth: int, scope: str, *, is_last: bool) -> St
         warnings=(*(each.text for each in run.diagnostics), *([] if is_whole else [_CUT_OFF])),
         notes=_notes(run, missing if is_whole else None),
         missing=missing,
+        shared=run.is_shared,
     )
 
 
 def _notes(run: Run, missing: Side | None) -> tuple[str, ...]:
     other = "before" if run.dumps[0].side == "after" else "after"
     notes = [_MISSING[missing]] if missing else []
+    if run.is_shared:
+        notes.append(_SHARED.format(side=other))
     if run.has_parts_only:
         notes.append(_PARTS_ONLY.format(side=other))
     if run.starts_from_input:

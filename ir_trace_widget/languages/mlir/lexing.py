@@ -12,6 +12,7 @@ _STRING_OR_COMMENT = re.compile(rf"{STRING}|//.*")
 _BRACKET = re.compile(r"[()\[\]{}]")
 _CONTINUATION = re.compile(
     r"[:,=)\]<(\[]|->|\{(?!-#)|(?:ins|outs|iter_args|loc)\(|(?:to|into|attributes) "
+    r"|cond \{|reducer\("
 )
 _ATTRIBUTE_ENTRY = re.compile(r'\s*(?:[A-Za-z_][\w.$]*|"")\s*(?:=|,$)')
 

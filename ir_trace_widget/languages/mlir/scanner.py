@@ -1,6 +1,7 @@
 """One MLIR statement's text to its form, without knowing its dialect."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from ir_trace_widget.languages.mlir.lexing import ALIAS_DEFINITION, STRING
@@ -14,12 +15,15 @@ _RESULTS = re.compile(rf"(?:{_MASK}(?::\d+)?\s*,?\s*)+=\s*")
 _RESULT_COUNT = re.compile(rf"{_MASK}(?::(\d{{1,4}})\b)?")
 _OPCODE = re.compile(r'"([^"]*)"|[\w$.]+')
 # How custom syntax names a region's arguments: `%i = 0`, `%a: f32`, `(%i, %j) in (...)`,
-# `%v as %a`, `%v -> %a`, `(%i : i32) = (...)`.
-_REGION_ARGUMENTS = re.compile(
+# `(%i : i32) = (...)`.
+_DECLARED = re.compile(
     rf"{_MASK}(?=\s*=(?!=)|:\s|\s+in\s)|\(\s*{_MASK}(?:\s*,\s*{_MASK})*\s*\)"
-    r"(?=\s*(?:=|in\b|: \w+ =))"
-    rf"|(?:(?<=\bas\s)|(?<=->\s)){_MASK}|{_MASK}(?=\s:[^()=]{{0,200}}\)\s*=\s*\()"
+    rf"(?=\s*(?:=|in\b|: \w+ =))|{_MASK}(?=\s:[^()=]{{0,200}}\)\s*=\s*\()"
 )
+# `%v as %a` and `%v -> %a` name arguments in some dialects, and operands in others.
+_HINTED = re.compile(rf"(?:(?<=\bas\s)|(?<=->\s)){_MASK}")
+_PARAMETER = re.compile(rf"{_MASK}(?=:)")
+_DISTINCT = re.compile(rf"{STRING}|(?<![\w.])distinct\[(\d+)\]")
 _VALUE_USERS = re.compile(r"// %\S+ is (?:used by %|unused$)")
 _SYMBOL = re.compile(rf"(?:\s+(?:private|public|nested|[a-z_]+))*\s+@([\w$.-]+|{STRING})\s*(\()?")
 _SYMBOL_ATTRIBUTE = re.compile(rf"\bsym_name = ({STRING})")
@@ -29,14 +33,14 @@ _REAL_LOCATION = re.compile(r'"|#h[\da-f]{24}')
 _SPACE = re.compile(rf"({STRING})|(?<=[\w$])(\s)\s*(?=[\w$])|\s+")
 
 
-def _angle_brackets(depth: int) -> str:
-    inner = f"|{_angle_brackets(depth - 1)}" if depth else ""
+def angle_brackets(depth: int) -> str:
+    inner = f"|{angle_brackets(depth - 1)}" if depth else ""
     return rf'<(?:[^<>"-]|->|-(?!>)|{STRING}{inner})*>'
 
 
 TYPE = (
-    rf"(?<![\w.$@#])(?:(?:tensor|memref|vector|complex|tuple){_angle_brackets(6)}"
-    rf"|![A-Za-z_][\w$.]*(?:{_angle_brackets(6)})?"
+    rf"(?<![\w.$@#])(?:(?:tensor|memref|vector|complex|tuple){angle_brackets(6)}"
+    rf"|![A-Za-z_][\w$.]*(?:{angle_brackets(6)})?"
     r"|(?:[su]?i\d+|bf16|tf32|f\d+(?:E\w+)?|index)(?![\w.$]|\s*=))"
 )
 _TYPE_BESIDE_STRINGS = re.compile(f"{STRING}|({TYPE})")
@@ -54,13 +58,24 @@ class _Template(NamedTuple):
     result_counts: tuple[int, ...]
     """For each result name, how many values it stands for; 0 if it has no `:N`."""
     arguments: frozenset[int]
-    """The positions, among the names, of those that a region or block receives."""
+    """The positions, among the names, of those that a function or a block receives."""
+    candidates: "Candidates"
+
+
+class Candidates(NamedTuple):
+    """The positions, among a statement's uses, of names that may be its region's arguments."""
+
+    declared: frozenset[int] = frozenset()
+    hinted: frozenset[int] = frozenset()
 
 
 class Scanner:
     def __init__(self) -> None:
         self.forms = Memo(self._scan)
         self._templates = Memo(_template)
+
+    def candidates(self, text: str) -> Candidates:
+        return self._templates[_mask(text)[0]].candidates
 
     def _scan(self, text: str) -> Form:
         if not text:
@@ -75,7 +90,9 @@ class Scanner:
         if text.startswith("//"):
             return Form(Kind.TEXT, "", text)
         masked, names = _mask(text)
-        kind, opcode, operation, types, debug, anchor, counts, arguments = self._templates[masked]
+        kind, opcode, operation, types, debug, anchor, counts, arguments, _ = self._templates[
+            masked
+        ]
         defs, uses = names[: len(counts)], names[len(counts) :]
         if any(counts):
             defs = [
@@ -134,8 +151,8 @@ def _template(masked: str) -> _Template:
     counts = tuple(
         int(count or 0) for count in _RESULT_COUNT.findall(results[0] if results else "")
     )
-    body, debug, own = _take_locations(body)
-    anchor = own if _REAL_LOCATION.search(own) else ""
+    body, debug, own = take_locations(body)
+    anchor = _DISTINCT.sub(_without_number, own) if _REAL_LOCATION.search(own) else ""
     kind, opcode = _classify(body, has_results=bool(results))
     types = []
 
@@ -147,9 +164,9 @@ def _template(masked: str) -> _Template:
 
     operation = _compact(_TYPE_BESIDE_STRINGS.sub(take_type, body))
     operation = _MASK * sum(count or 1 for count in counts) + "=" + operation
-    arguments = _argument_positions(kind, body)
+    arguments, candidates = _arguments(kind, body)
     joined = _compact(";".join(types))
-    return _Template(kind, opcode, operation, joined, debug, anchor, counts, arguments)
+    return _Template(kind, opcode, operation, joined, debug, anchor, counts, arguments, candidates)
 
 
 def _classify(body: str, *, has_results: bool) -> tuple[Kind, str]:
@@ -168,21 +185,59 @@ def _classify(body: str, *, has_results: bool) -> tuple[Kind, str]:
     return Kind.OPERATION, opcode
 
 
-def _argument_positions(kind: Kind, body: str) -> frozenset[int]:
-    if kind == Kind.LABEL or (kind == Kind.HEADER and not body.startswith('"')):
-        return frozenset(range(body.count(_MASK)))
-    if not body.rstrip().endswith("{"):
-        return frozenset()
+def _arguments(kind: Kind, body: str) -> tuple[frozenset[int], Candidates]:
+    """The names that are arguments wherever the statement stands, and those that may be."""
+    count = body.count(_MASK)
+    if kind == Kind.LABEL:
+        return frozenset(range(count)), Candidates()
+    if body.startswith('"') or not body.rstrip().endswith("{"):
+        return frozenset(), Candidates()
+    if kind == Kind.HEADER:
+        parameters = _positions(_PARAMETER, body)
+        return parameters, Candidates(frozenset(range(count - len(parameters))))
+    return frozenset(), Candidates(_positions(_DECLARED, body), _positions(_HINTED, body))
+
+
+def _positions(pattern: re.Pattern[str], body: str) -> frozenset[int]:
     positions: set[int] = set()
     scanned = seen = 0
-    for found in _REGION_ARGUMENTS.finditer(body):
+    for found in pattern.finditer(body):
         seen += body.count(_MASK, scanned, found.start())
         scanned = found.start()
         positions.update(range(seen, seen + found[0].count(_MASK)))
     return frozenset(positions)
 
 
-def _take_locations(body: str) -> tuple[str, str, str]:
+def _without_number(found: re.Match[str]) -> str:
+    return "distinct" if found[1] else found[0]
+
+
+def with_steady_identities(forms: list[Form]) -> list[Form]:
+    """The N of `distinct[N]` shifts whenever an earlier one goes, so each gets a steadier label.
+
+    That is its last user's opcode and its rank among such. No two share a label, so an
+    operation that moves from one to another still shows.
+    """
+    users = [at for at, form in enumerate(forms) if "distinct[" in form.operation]
+    last_users = {
+        number: forms[at].opcode
+        for at in users
+        for number in _DISTINCT.findall(forms[at].operation)
+        if number
+    }
+    ranks: Counter[str] = Counter()
+    labels = {}
+    for number, opcode in last_users.items():
+        ranks[opcode] += 1
+        labels[number] = f"distinct[{opcode} {ranks[opcode]}]"
+    forms = list(forms)
+    for at in users:
+        operation = _DISTINCT.sub(lambda found: labels.get(found[1], found[0]), forms[at].operation)
+        forms[at] = forms[at]._replace(operation=operation)
+    return forms
+
+
+def take_locations(body: str) -> tuple[str, str, str]:
     """The text without locations, all of them, and the operation's own, which ends the text."""
     if "loc(" not in body:
         return body, "", ""

@@ -1,25 +1,25 @@
-"""Functions, regions and value scopes of MLIR text."""
+"""The functions and statements of MLIR text."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ir_trace_widget.languages.mlir.lexing import (
-    MAX_REGION_DEPTH,
     Extent,
     expand_aliases,
     find_extents,
     line_facts,
 )
-from ir_trace_widget.languages.mlir.scanner import Scanner, result_count, symbol_name
+from ir_trace_widget.languages.mlir.locations import Aliases, statement_locations
+from ir_trace_widget.languages.mlir.scanner import Scanner, symbol_name, with_steady_identities
+from ir_trace_widget.languages.mlir.scopes import bind
 from ir_trace_widget.plugin import (
     NO_PARENT,
     TOP_LEVEL,
-    UNBOUND,
-    Form,
     Kind,
+    Location,
     Memo,
     Module,
     Piece,
@@ -57,7 +57,9 @@ class _Container:
 class MlirSyntax(Syntax):
     def __init__(self) -> None:
         self._facts = Memo(line_facts)
-        self._forms = Scanner().forms
+        self._scanner = Scanner()
+        self._forms = self._scanner.forms
+        self._aliases: tuple[Module | None, Aliases] = None, Aliases(())
 
     def functions(self, lines: Sequence[str]) -> list[Piece]:
         """Keyed by symbol, with the enclosing modules' in front only where symbols repeat."""
@@ -108,18 +110,28 @@ class MlirSyntax(Syntax):
         if sum(each.opens - each.closes for each in extents.values()):
             raise UnreadableError("braces do not match")
         own_extents = [extents.get(at) for at in starts[:-1]]
-        parents, reads = bind(forms, own_extents)
-        mended = [
-            with_region_arguments(form, values) if extent and extent.opens else form
-            for form, values, extent in zip(forms, reads, own_extents, strict=True)
-        ]
-        if mended != forms:
-            parents, reads = bind(mended, own_extents)
+        candidates = {
+            at: self._scanner.candidates(texts[at])
+            for at, extent in enumerate(own_extents)
+            if extent and extent.opens and forms[at].uses
+        }
+        forms, parents, reads = bind(
+            with_steady_identities(forms), own_extents, candidates, unit.name == TOP_LEVEL
+        )
         for form, parent in zip(forms, parents, strict=True):
             if form.kind == Kind.CLOSER and form.anchor and parent != NO_PARENT:
                 # An operation with regions has its location after the last of them.
-                mended[parent] = mended[parent]._replace(anchor=form.anchor)
-        return Statements(mended, starts, parents, reads)
+                forms[parent] = forms[parent]._replace(anchor=form.anchor)
+        return Statements(forms, starts, parents, reads)
+
+    def locations(self, module: Module, unit: Unit) -> Mapping[int, tuple[Location, ...]]:
+        if not any("loc(" in line for line in unit.lines):
+            return {}
+        if self._aliases[0] is not module:
+            self._aliases = module, Aliases(module.lines())
+        return statement_locations(
+            unit.lines, find_extents(unit.lines, self._facts), self._aliases[1]
+        )
 
 
 def _text(lines: Sequence[str], start: int, stop: int) -> str:
@@ -164,86 +176,3 @@ def _keyed(functions: list[_Function]) -> list[Piece]:
         each.piece._replace(name=each.path + name if repeats[name] > 1 else name)
         for each, name in zip(functions, names, strict=True)
     ]
-
-
-@dataclass
-class _Region:
-    operation: int
-    """The statement that opened the first of the operation's regions."""
-    opener: int
-    outer_block: int
-    outer_names: dict[str, int] = field(default_factory=dict)
-    """What each name defined here meant outside, to be restored at the end."""
-    labels: dict[str, int] = field(default_factory=dict)
-    pending: list[int] = field(default_factory=list)
-    """Statements that read a name which was not defined yet."""
-
-
-def bind(
-    forms: list[Form], extents: list[Extent | None]
-) -> tuple[list[int], list[tuple[int, ...]]]:
-    """Each statement's parent and reads."""
-    parents: list[int] = []
-    reads: list[tuple[int, ...]] = []
-    visible: dict[str, int] = {}
-    region = _Region(NO_PARENT, NO_PARENT, NO_PARENT)
-    enclosing: list[_Region] = []
-    block, next_value, label = NO_PARENT, 0, Kind.LABEL
-    for index, (form, extent) in enumerate(zip(forms, extents, strict=True)):
-        parent, operation = block, index
-        if extent and extent.closes:
-            if not enclosing:
-                raise UnreadableError("braces do not match")
-            enclosing[-1].pending += _finish(region, visible, forms, reads)
-            parent = operation = region.operation
-            block, region = region.outer_block, enclosing.pop()
-        values = tuple([visible.get(name, UNBOUND) for name in form.uses])
-        reads.append(values)
-        if UNBOUND in values:
-            region.pending.append(index)
-        names = form.defs
-        if form.kind is label and names:
-            parent, block = region.opener, index
-            region.labels[names[0]] = next_value
-            names, next_value = names[1:], next_value + 1
-        parents.append(parent)
-        inner_from = result_count(form) if extent and extent.opens else len(names)
-        for position in range(len(names) + 1) if extent else range(len(names)):
-            if extent and extent.opens and position == inner_from:
-                enclosing.append(region)
-                region, block = _Region(operation, index, block), index
-            if position < len(names):
-                name = names[position]
-                region.outer_names.setdefault(name, visible.get(name, UNBOUND))
-                visible[name] = next_value
-                next_value += 1
-        if len(enclosing) > MAX_REGION_DEPTH:
-            raise UnreadableError(f"regions nest more than {MAX_REGION_DEPTH} deep")
-    _finish(region, visible, forms, reads)
-    return parents, reads
-
-
-def with_region_arguments(form: Form, values: tuple[int, ...]) -> Form:
-    """Dialects declare a region's arguments in any syntax, but the printer calls them `%argN`."""
-    if UNBOUND not in values or form.operation.lstrip("\0").startswith('="'):
-        return form
-    arguments = [
-        name
-        for name, value in zip(form.uses, values, strict=True)
-        if value == UNBOUND and name.startswith("%arg")
-    ]
-    uses = tuple(name for name in form.uses if name not in arguments)
-    return form._replace(defs=(*form.defs, *arguments), uses=uses, operand_count=len(uses))
-
-
-def _finish(
-    region: _Region, visible: dict[str, int], forms: list[Form], reads: list[tuple[int, ...]]
-) -> list[int]:
-    """Resolve forward references and leave the region. Returns the readers still waiting."""
-    for index in region.pending:
-        reads[index] = tuple(
-            region.labels.get(name, visible.get(name, UNBOUND)) if value == UNBOUND else value
-            for name, value in zip(forms[index].uses, reads[index], strict=True)
-        )
-    visible.update(region.outer_names)
-    return [index for index in region.pending if UNBOUND in reads[index]]

@@ -70,3 +70,23 @@ def test_an_after_finds_its_before_among_namesakes_in_other_threads():
 def test_names_go_without_namespaces(namespace):
     (step,) = read(dump(f"After {namespace}AdaptorPass: adaptor", function(1)))
     assert step.name == "AdaptorPass"
+
+
+@pytest.mark.parametrize(
+    ("titles", "shared"),
+    [
+        (["After CSE", "After CSE"], [False, True]),
+        (["Before CSE", "Before CSE"], [True, False]),
+        (["Before Fold", "After CSE"], [True, True]),
+        (["After Fold", "Before CSE", "Before Last"], [False, True, False]),
+        (["Before CSE", "After CSE", "Before CSE", "After CSE"], [False, False]),
+        (["Before Fold", "Before CSE", "After CSE"], [False, False]),
+        (["After Fold", "Before CSE", "After CSE", "After Fold"], [False, False, False]),
+        (["After Fold", "After CSE", "After CSE"], [False, False, False]),
+    ],
+)
+def test_a_pass_shares_its_change_with_those_that_may_not_have_been_printed(titles, shared):
+    steps = read(*(dump(title, function(value)) for value, title in enumerate(titles)))
+    assert [step.shared for step in steps] == shared
+    for step in steps:
+        assert step.shared == any("-all to tell them apart" in note for note in step.notes)
