@@ -3,6 +3,7 @@
 import re
 
 from ir_trace_widget.graph.model import NO_CLUSTER, Edge, Function, Network, Node
+from ir_trace_widget.model.language import GraphRules
 from ir_trace_widget.model.statements import NO_PARENT, UNBOUND, Kind, Statements
 
 Branches = dict[int, list[int]]
@@ -18,14 +19,20 @@ def label_of(statements: Statements, value: int) -> int | None:
     return owner if is_label and statements.first_values[owner] == value else None
 
 
-def find_branches(function: Function) -> Branches:
+def targets_of(function: Function, index: int) -> list[int]:
+    """The blocks that a statement branches to."""
     statements = function.statements
+    if statements.forms[index].kind != Kind.OPERATION or "merge" in function.parts(index):
+        return []
+    labels = (label_of(statements, value) for value in statements.reads[index])
+    return [label for label in labels if label is not None]
+
+
+def find_branches(function: Function) -> Branches:
     branches: Branches = {}
-    for index, form in enumerate(statements.forms):
-        if form.kind == Kind.OPERATION and "merge" not in function.parts(index):
-            for value in statements.reads[index]:
-                if (label := label_of(statements, value)) is not None:
-                    branches.setdefault(statements.parents[index], []).append(label)
+    for index, parent in enumerate(function.statements.parents):
+        if targets := targets_of(function, index):
+            branches.setdefault(parent, []).extend(targets)
     return branches
 
 
@@ -67,12 +74,20 @@ def control_flow(function: Function) -> Network:
         name = statements.forms[block].defs[0] if is_label else "entry"
         body, line = "\n".join(bodies[block]), function.line(max(block, 0))
         nodes.append(Node(ids[block], "block", name, "block", "", body, line, NO_CLUSTER))
-    back, two_way = back_branches(branches), function.rules.two_way
-    edges = []
+    back, edges = back_branches(branches), []
     for block, targets in branches.items():
-        is_two_way = len(targets) == 2 and two_way and re.search(two_way, bodies[block][-1])
-        for position, target in enumerate(targets):
-            name = ("true", "false")[position] if is_two_way else ""
+        names = _conditions(bodies[block][-1], len(targets), function.rules)
+        for target, name in zip(targets, names, strict=True):
             is_back = (block, target) in back
             edges.append(Edge(ids[block], ids[target], "back" if is_back else "branch", name))
     return Network(function, nodes, edges, [])
+
+
+def _conditions(text: str, count: int, rules: GraphRules) -> list[str]:
+    """When each of a branch's targets is taken."""
+    if count == 2 and rules.two_way and re.search(rules.two_way, text):
+        return ["true", "false"]
+    cases = [found[1] for found in re.finditer(rules.cases, text)] if rules.cases else []
+    if cases and count - len(cases) in (0, 1):
+        return ["default", *cases][-count:]
+    return [""] * count

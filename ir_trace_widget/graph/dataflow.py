@@ -7,13 +7,15 @@ from ir_trace_widget.graph.control import back_branches, find_branches, label_of
 from ir_trace_widget.graph.groups import grouped_by_name
 from ir_trace_widget.graph.model import Edge, EdgeKind, Function, Network
 from ir_trace_widget.graph.outline import NO_NODE, Outline
+from ir_trace_widget.graph.stores import TEXT_ORDER, Reach, reaching_stores
 from ir_trace_widget.model.language import GraphRules
 from ir_trace_widget.model.statements import NO_PARENT, UNBOUND, Kind
 
 
 def dataflow(function: Function) -> Network:
     outline = Outline(function)
-    network = Network(function, outline.nodes, _Wiring(outline).edges, outline.clusters)
+    wiring = _Wiring(outline)
+    network = Network(function, outline.nodes, wiring.edges, outline.clusters, wiring.notes)
     return grouped_by_name(network) if function.rules.groups_by_detail else network
 
 
@@ -24,10 +26,11 @@ class _Wiring:
         self._statements = statements = outline.function.statements
         self._reaching = Reaching(outline)
         self._back = back_branches(find_branches(outline.function))
-        self._buffers: dict[int, int] = {}
-        """For a view or an address, the value that it points into."""
-        self._writers: dict[int, int] = {}
-        """For a buffer, the node that last wrote it in the order of the text."""
+        self._buffers = self._find_buffers()
+        self._written: set[tuple[int, int]] = set()
+        """Statements, each with the position of an operand that it writes."""
+        self._stores, is_followed = self._find_stores()
+        self.notes = () if is_followed else (TEXT_ORDER,)
         for index, form in enumerate(statements.forms):
             if outline.node_of[index] != NO_NODE:
                 self._add_operands(index)
@@ -44,31 +47,64 @@ class _Wiring:
         first, names = self._statements.first_values[label], self._statements.forms[label].defs
         return [(self._outline.producers[first + at], names[at]) for at in range(1, len(names))]
 
+    def _find_buffers(self) -> dict[int, int]:
+        """For a view or an address, the value that it points into."""
+        statements = self._statements
+        bases = {
+            statements.first_values[index]: values[0]
+            for index, values in enumerate(statements.reads)
+            if values and values[0] != UNBOUND and statements.forms[index].defs
+            if "view" in self._parts(index)
+        }
+        buffers: dict[int, int] = {}
+        for view in bases:
+            # A base may come later in the text, and in dead code may even be the view itself.
+            path, value = set(), view
+            while value in bases and value not in buffers and value not in path:
+                path.add(value)
+                value = bases[value]
+            buffers.update(dict.fromkeys(path, buffers.get(value, value)))
+        return buffers
+
+    def _find_stores(self) -> tuple[dict[tuple[int, int], Reach], bool]:
+        """By a buffer that is written somewhere, and a statement that touches it."""
+        statements = self._statements
+        touched: dict[tuple[int, int], None] = {}
+        writes: dict[int, list[int]] = {}
+        for index, form in enumerate(statements.forms):
+            if self._outline.node_of[index] == NO_NODE or self._parts(index) & {"view", "merge"}:
+                continue
+            written = self._written_names(index)
+            for position, value in enumerate(statements.reads[index]):
+                buffer = self._buffers.get(value, value)
+                touched[buffer, index] = None
+                if value != UNBOUND and form.uses[position] in written:
+                    written.remove(form.uses[position])
+                    self._written.add((index, position))
+                    writes.setdefault(buffer, []).append(index)
+        uses = [use for use in touched if use[0] in writes]
+        found, is_followed = reaching_stores(self._outline, writes, uses)
+        return dict(zip(uses, found, strict=True)), is_followed
+
     def _add_operands(self, index: int) -> None:
-        statements, node = self._statements, self._outline.node_of[index]
+        statements, node_of = self._statements, self._outline.node_of
         form, values = statements.forms[index], statements.reads[index]
-        written = self._written_names(index)
-        is_view = "view" in self._parts(index)
-        if is_view and form.defs and values and values[0] != UNBOUND:
-            self._buffers[statements.first_values[index]] = self._buffers.get(values[0], values[0])
         passed = {} if "merge" in self._parts(index) else self._add_branches(index)
-        stored = []
         for position, (name, value) in enumerate(zip(form.uses, values, strict=True)):
             if value == UNBOUND or label_of(statements, value) is not None:
                 continue
-            target, kind = passed.get(position) or (node, self._kind(index, position))
+            target, kind = passed.get(position) or (node_of[index], self._kind(index, position))
             buffer = self._buffers.get(value, value)
-            if name in written:
-                written.remove(name)
-                stored.append(buffer)
+            if (index, position) in self._written:
                 kind = "write"
-            if buffer in self._writers and not is_view:
-                self._add(self._writers[buffer], target, kind if kind == "write" else "read", name)
-                if buffer == value:
+            if reach := self._stores.get((buffer, index)):
+                access: EdgeKind = "write" if kind == "write" else "read"
+                for writer, is_carried in reach.writers:
+                    self._add(node_of[writer], target, "carried" if is_carried else access, name)
+                if buffer == value and not reach.is_fresh:
                     continue
             for source, is_carried in self._reaching.sources(value, index):
                 self._add(source, target, "carried" if is_carried else kind, name)
-        self._writers.update(dict.fromkeys(stored, node))
 
     def _kind(self, index: int, position: int) -> EdgeKind:
         statements = self._statements

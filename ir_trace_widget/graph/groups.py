@@ -1,6 +1,7 @@
 """Clusters from dotted names. Mirrored by the viewer's groups.ts."""
 
 from collections import Counter
+from dataclasses import replace
 
 from ir_trace_widget.graph.model import NO_CLUSTER, Cluster, Network
 
@@ -40,7 +41,7 @@ def grouped_by_name(network: Network) -> Network:
                 clusters.append(Cluster(prefix + " (inferred)" * (prefix in inferred), cluster))
             cluster = ids[prefix]
         grouped.append(node._replace(cluster=cluster))
-    return Network(network.function, grouped, network.edges, clusters)
+    return replace(network, nodes=grouped, clusters=clusters)
 
 
 def _prefixes(path: str) -> list[str]:

@@ -10,7 +10,7 @@ _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|->|>=|<=| [<>]+ |[(\[{<>}\])]')
 _MAX_DETAIL_TEXT = 2000
 _PARTS = (
     *("argument", "constant", "output", "loop", "arm", "yields", "merge"),
-    *("annotation", "allocation", "view"),
+    *("annotation", "allocation", "view", "conditional"),
 )
 
 
@@ -52,13 +52,13 @@ def parts_of(rules: GraphRules, opcode: str) -> frozenset[str]:
 
 
 def result_type(text: str, rules: GraphRules) -> str:
-    return _pick(rules.element_types, text) or _pick(rules.types, text, flattened(text))
+    return pick(rules.element_types, text) or pick(rules.types, text, flattened(text))
 
 
-def _pick(patterns: Iterable[str], text: str, searched: str = "") -> str:
+def pick(patterns: Iterable[str], text: str, searched: str = "") -> str:
     """What the first rule that matches picks out of the text."""
     for rule in patterns:
-        if found := re.search(rule, searched or text):
+        if rule and (found := re.search(rule, searched or text)):
             return text[found.start(1) : found.end(1)]
     return ""
 
@@ -69,7 +69,7 @@ def argument_types(text: str, rules: GraphRules) -> dict[str, str]:
     types = {}
     for item in split_items(text[listed.start(1) : listed.end(1)]) if listed else ():
         flat = flattened(item)
-        types[_pick([rules.argument_name], item, flat)] = _pick([rules.argument_type], item, flat)
+        types[pick([rules.argument_name], item, flat)] = pick([rules.argument_type], item, flat)
     return types
 
 
@@ -80,11 +80,11 @@ def short_type(full: str, rules: GraphRules) -> str:
 
 
 def detail_of(text: str, rules: GraphRules) -> str:
-    return _pick(rules.details, text[:_MAX_DETAIL_TEXT])
+    return pick(rules.details, text[:_MAX_DETAIL_TEXT])
 
 
 def title_of(text: str, rules: GraphRules) -> str:
-    return _pick(rules.titles, text)
+    return pick(rules.titles, text)
 
 
 def clipped(text: str, limit: int) -> str:

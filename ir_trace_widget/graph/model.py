@@ -1,6 +1,9 @@
 """A function as a table of nodes, edges and clusters."""
 
-from dataclasses import dataclass
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from ir_trace_widget.graph.labels import parts_of
@@ -11,6 +14,7 @@ from ir_trace_widget.parser import Parser
 from ir_trace_widget.registry import language_named, live_objects
 
 NO_CLUSTER = -1
+_MAIN = re.compile(r"(?:^|\.)main(?:\.\d+)?$")
 
 NodeKind = Literal["argument", "constant", "operation", "output", "block"]
 EdgeKind = Literal["value", "carried", "read", "write", "branch", "back"]
@@ -61,7 +65,7 @@ class Edge(NamedTuple):
     target: int
     kind: EdgeKind
     name: str
-    """The value or the buffer; for a branch, `true`, `false` or nothing."""
+    """The value or the buffer; for a branch, `true`, `false`, a switch's case or nothing."""
 
 
 class Cluster(NamedTuple):
@@ -75,29 +79,55 @@ class Network:
     nodes: list[Node]
     edges: list[Edge]
     clusters: list[Cluster]
+    notes: tuple[str, ...] = ()
+    """Where it had to fall back to something simpler."""
+    bodies: tuple[Function, ...] = ()
+    """The functions that are drawn inside it."""
+
+    @cached_property
+    def _functions(self) -> list[Function]:
+        return sorted((*self.bodies, self.function), key=lambda each: each.start)
+
+    def function_of(self, node: Node) -> Function:
+        functions = self._functions
+        return functions[bisect_right(functions, node.line - 1, key=lambda each: each.start) - 1]
 
     def statement(self, node: Node) -> int:
-        return self.function.statements.at_line(node.line - 1 - self.function.start)
+        function = self.function_of(node)
+        return function.statements.at_line(node.line - 1 - function.start)
 
-    def around(self, centres: list[int], depth: int) -> "Network":
-        """The nodes within `depth` edges upstream or downstream of some."""
-        kept = set(centres)
-        for pairs in ([edge[:2] for edge in self.edges], [edge[1::-1] for edge in self.edges]):
-            seen, frontier = set(centres), set(centres)
-            for _ in range(depth):
-                frontier = {far for near, far in pairs if near in frontier} - seen
-                if not frontier:
-                    break
-                seen |= frontier
-            kept |= seen
-        ids = {old: new for new, old in enumerate(sorted(kept))}
-        nodes = [self.nodes[old]._replace(id=new) for old, new in ids.items()]
-        edges = [
-            edge._replace(source=ids[edge.source], target=ids[edge.target])
-            for edge in self.edges
-            if edge.source in ids and edge.target in ids
-        ]
-        return Network(self.function, nodes, edges, self.clusters)
+    def text(self, node: Node) -> str:
+        return self.function_of(node).text(self.statement(node))
+
+    def only(self, kept: list[int]) -> "Network":
+        nodes, edges = among(self.nodes, self.edges, kept)
+        return replace(self, nodes=nodes, edges=list(edges.values()))
+
+
+def near(edges: list[Edge], centres: list[int], depth: int) -> list[int]:
+    """The nodes within `depth` edges upstream or downstream of some."""
+    kept = set(centres)
+    for pairs in ([edge[:2] for edge in edges], [edge[1::-1] for edge in edges]):
+        seen, frontier = set(centres), set(centres)
+        for _ in range(depth):
+            frontier = {far for close, far in pairs if close in frontier} - seen
+            if not frontier:
+                break
+            seen |= frontier
+        kept |= seen
+    return sorted(kept)
+
+
+def among(
+    nodes: list[Node], edges: list[Edge], kept: list[int]
+) -> tuple[list[Node], dict[int, Edge]]:
+    """Some nodes, numbered anew, and by their former positions the edges between them."""
+    ids = {old: new for new, old in enumerate(kept)}
+    return [nodes[old]._replace(id=new) for old, new in ids.items()], {
+        position: edge._replace(source=ids[edge.source], target=ids[edge.target])
+        for position, edge in enumerate(edges)
+        if edge.source in ids and edge.target in ids
+    }
 
 
 def ir_text(ir: Any) -> str:
@@ -120,7 +150,15 @@ def main_function(module: Module) -> str:
     if not module.functions:
         raise TraceError("there is no function to draw: the text is empty, or not IR with values")
     functions = module.functions
-    return max(functions, key=lambda key: (key.split(".")[-1] == "main", len(functions[key].lines)))
+    return max(functions, key=lambda key: (bool(_MAIN.search(key)), len(functions[key].lines)))
+
+
+def find_function(parser: Parser, module: Module, key: str) -> Function | None:
+    """None if there is no such function, or it does not parse."""
+    unit = module.functions.get(key)
+    if unit is None or parser.statements(unit).problem:
+        return None
+    return Function(unit, parser.statements(unit), module.start_of[unit])
 
 
 def read_function(parser: Parser, module: Module, key: str) -> Function:

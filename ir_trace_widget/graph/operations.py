@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from ir_trace_widget.graph.labels import flattened, split_items
-from ir_trace_widget.graph.model import Network, Node
+from ir_trace_widget.graph.model import Function, Network, Node
 from ir_trace_widget.model.language import GraphRules
 from ir_trace_widget.model.statements import Kind
 from ir_trace_widget.registry import compilers
@@ -47,15 +47,10 @@ class SvgOperationContext:
 
 def contexts(network: Network) -> Iterator[SvgOperationContext]:
     """One for each node, in order."""
-    function, statements = network.function, network.function.statements
-    users = Counter(
-        value
-        for form, values in zip(statements.forms, statements.reads, strict=True)
-        if form.kind <= Kind.CLOSER
-        for value in values[: form.operand_count]
-    )
+    counts = {each.unit: _user_counts(each) for each in (network.function, *network.bodies)}
     for node in network.nodes:
-        index = network.statement(node)
+        function, index = network.function_of(node), network.statement(node)
+        statements, users = function.statements, counts[function.unit]
         form, first = statements.forms[index], statements.first_values[index]
         if form.kind != Kind.OPERATION:
             count = users[first + form.defs.index(node.name)] if node.kind == "argument" else 0
@@ -71,6 +66,16 @@ def contexts(network: Network) -> Iterator[SvgOperationContext]:
         operation = Operation(node.opcode, MappingProxyType(found), _types(node), text, node.line)
         count = sum(users[first + position] for position in range(len(form.defs)))
         yield SvgOperationContext(operation, form.defs, form.uses[: form.operand_count], count)
+
+
+def _user_counts(function: Function) -> Counter[int]:
+    statements = function.statements
+    return Counter(
+        value
+        for form, values in zip(statements.forms, statements.reads, strict=True)
+        if form.kind <= Kind.CLOSER
+        for value in values[: form.operand_count]
+    )
 
 
 def attributes_of(text: str, rules: GraphRules) -> dict[str, str]:

@@ -14,7 +14,7 @@ _SPECIAL_KINDS: tuple[NodeKind, ...] = ("argument", "constant", "output")
 class Outline:
     def __init__(self, function: Function) -> None:
         self.function = function
-        self._is_indented = language_named(function.unit.language).indented
+        self.is_indented = language_named(function.unit.language).indented
         forms, parents = function.statements.forms, function.statements.parents
         self.nodes: list[Node] = []
         self.clusters: list[Cluster] = []
@@ -52,7 +52,7 @@ class Outline:
             return "" if is_whole_region or not form.defs else form.defs[0]
         if form.kind == Kind.CLOSER:
             return self.function.text(index).strip("{}(), ") or "region"
-        if self._is_indented:
+        if self.is_indented:
             return self.function.text(index).removesuffix(":")
         # A module stands in for a function when it holds values itself.
         return form.opcode if index or form.defs else ""
@@ -81,7 +81,7 @@ class Outline:
     def _is_operation(self, index: int) -> bool:
         form = self.function.statements.forms[index]
         is_bare_scope = self.ends[index] > index and not form.defs and not form.uses
-        if is_bare_scope and (self._is_indented or not index):
+        if is_bare_scope and (self.is_indented or not index):
             return False
         return form.kind == Kind.OPERATION and "annotation" not in self.function.parts(index)
 

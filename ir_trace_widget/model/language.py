@@ -199,6 +199,12 @@ class GraphRules:
     """In such a body, which operand an argument stands for, from 0. By default, in order."""
     result: str = ""
     """Matches the statement that gives such a body's result. By default its outputs or last one."""
+    conditional: str = r"(?:^|\.)if$"
+    """Searched for in an opcode: an operation whose only region may not run."""
+    cases: str = ""
+    """Found once for each target of a switch, less perhaps the first, which is the default."""
+    has_terminators: bool = False
+    """Whether no block ever runs on into the next."""
 
 
 @dataclass(frozen=True)

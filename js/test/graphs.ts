@@ -1,6 +1,7 @@
 /** Builds every graph of a payload on standard input, for tests/graph/test_agreement.py. */
 
 import { readFileSync } from "node:fs";
+import type { Module } from "../src/payload/module";
 import { SIDES } from "../src/payload/pairing";
 import { TraceReader } from "../src/payload/trace";
 import type { Graph } from "../src/views/graph/model/graph";
@@ -13,7 +14,7 @@ import { graphOf, shownGraph } from "../src/views/graph/subject";
 const { payload, asked } = JSON.parse(readFileSync(0, "utf8"));
 const trace = await new TraceReader().read(payload);
 
-function table({ nodes, edges, clusters }: Graph) {
+function table({ nodes, edges, clusters, notes }: Graph, module: Module) {
   return {
     nodes: nodes.map((node) => [
       node.kind,
@@ -22,11 +23,12 @@ function table({ nodes, edges, clusters }: Graph) {
       typeOf(node),
       shortType(typeOf(node), node.unit.language),
       node.kind === "block" ? "" : detailOf(node),
-      node.unit.table.starts[node.statement],
+      module.lineOf({ unit: node.unit, offset: node.unit.table.starts[node.statement] }),
       node.cluster,
     ]),
     edges: edges.map(({ source, target, kind, name }) => [source, target, kind, name]),
     clusters: clusters.map(({ label, parent }) => [label, parent]),
+    notes,
   };
 }
 
@@ -54,10 +56,13 @@ const answers = asked.map(([index, name]: [number, string]) => {
     ["added", "removed"].map((gone) => all.filter(({ status }) => status !== gone).length);
   const sides = SIDES.map((side) => shownGraph(pairing, name, side, "data", 0));
   return {
-    data: table(graphOf(unit, "data")),
-    control: table(graphOf(unit, "control")),
+    data: table(graphOf(unit, "data", pairing.after), pairing.after),
+    control: table(graphOf(unit, "control"), pairing.after),
     sides: [sides.map(({ nodes }) => nodes.length), sides.map(({ edges }) => edges.length)],
     changes: [without(changes.nodes), without(changes.edges)],
+    statuses: [changes, shownGraph(pairing, name, "changes", "control", 0)].map((graph) =>
+      [graph.nodes, graph.edges].map((all) => all.map(({ status }) => status ?? "")),
+    ),
     total: changes.nodes.length,
     pictures: [-1, (changes.nodes.length - 1) >> 1].map((anchor) => firstPicture(changes, anchor)),
   };

@@ -49,8 +49,34 @@ def test_a_graph_diff_is_a_page(tmp_path):
     assert repr(changes) == "<GraphDiff of main in step 1 eliminate-dead-values>"
     assert "fhelium.semantic.add" in str(changes)
     assert irt.load(changes.save(tmp_path / "a.html"))._store.state["view"] == "graph"
-    with pytest.raises(ValueError, match=r"saved as \.html"):
-        changes.save(tmp_path / "a.svg")
+
+
+def test_a_graph_diff_is_drawn_with_signs_and_over_a_range(tmp_path):
+    edited = LOOP.replace("addf", "subf").replace("%again", "%twice")
+    cut = edited.replace("  memref.store %total, %buffer[%c0] : memref<8xf32>\n", "")
+    trace = irt.Trace.from_snapshots([("in", LOOP), ("edit", edited), ("cut", cut)])
+    graph = trace.graph("edit")
+    assert [node.opcode for node in graph.diff().changed] == ["arith.subf"]
+    assert len(graph.diff(ignore=()).changed) == 3
+    both = graph.diff(to="cut")
+    assert [(node.opcode, node.line) for node in both.removed] == [("memref.store", 11)]
+    svg = both.save(tmp_path / "a.svg").read_text()
+    assert "\N{MINUS SIGN} memref.store" in svg
+    assert "Δ arith.subf" in svg
+    assert "sum in steps 1 edit to 2 cut: 1 removed, 1 changed" in svg
+    assert (svg.count('class="edge value added"'), svg.count('class="edge read removed"')) == (1, 1)
+    near = graph.around("%twice", 1).diff(to="cut")
+    assert (len(near.removed), near.changed, near.to_dot().count("<table")) == (1, [], 5)
+
+
+def test_a_graph_diff_follows_a_renamed_function_and_shows_a_new_one():
+    renamed = LOOP.replace("@sum", "@total").replace("addf", "subf")
+    trace = irt.Trace.from_snapshots(
+        [("in", LOOP), ("rename", renamed), ("add", renamed + chain(3))]
+    )
+    changes = trace.graph("rename").diff()
+    assert (changes.added, [node.opcode for node in changes.changed]) == ([], ["arith.subf"])
+    assert len(trace.graph("add", "main").diff().added) == 5
 
 
 def test_dot_needs_no_extra_and_svg_names_its_own(monkeypatch, tmp_path):

@@ -4,12 +4,21 @@ import pygraphviz
 import pytest
 
 import ir_trace_widget as irt
-from ir_trace_widget.graph.control import control_flow
-from ir_trace_widget.graph.dataflow import dataflow
+from ir_trace_widget.api.graph import _network_of
 from ir_trace_widget.graph.labels import short_type
-from ir_trace_widget.graph.model import Function
 from tests.corpus import SAMPLES, corpus
-from tests.graphs import AWKWARD, BRANCHES, LOOP, chain, hub, named
+from tests.graphs import (
+    AWKWARD,
+    BRANCHES,
+    FUSED,
+    LOOP,
+    chain,
+    hub,
+    named,
+    random_blocks,
+    random_nest,
+    switch,
+)
 from tests.viewer_code import answerer
 
 
@@ -24,6 +33,10 @@ def samples(*names):
 TRACES = {
     "mlir": texts(LOOP, chain(200), chain(250), hub(100)),
     "llvm": texts(BRANCHES, "%c = icmp eq i32 %a, 0\nbr i1 %c, label %x, label %x\nx:\n"),
+    "blocks": texts(*(random_blocks(seed)[0] for seed in range(15))),
+    "nests": texts(*map(random_nest, range(15))),
+    # The first two lie on either side of the budget for following control flow.
+    "budget": texts(switch(247, 200), switch(248, 200), switch(3)),
     "names": texts(named(AWKWARD)),
     "dialects": samples("mlir/dialects.mlir", "mlir/dialects.generic.mlir"),
     "syntax": samples("llvm/odd.ll", "llvm/syntax.ll", "llvm/program.ll"),
@@ -60,7 +73,7 @@ def table(network):
         for node in network.nodes
     ]
     edges, clusters = (list(map(list, rows)) for rows in (network.edges, network.clusters))
-    return {"nodes": nodes, "edges": edges, "clusters": clusters}
+    return {"nodes": nodes, "edges": edges, "clusters": clusters, "notes": list(network.notes)}
 
 
 def check_agreement(trace, ask_viewer, most=MAX_FUNCTIONS):
@@ -73,9 +86,16 @@ def check_agreement(trace, ask_viewer, most=MAX_FUNCTIONS):
     answers = ask_viewer({"payload": trace._store.payload(), "asked": asked})
     assert any(answer["data"]["edges"] for answer in answers)
     for unit, place, answer in zip(units, asked, answers, strict=True):
-        function = Function(unit, parser.statements(unit))
-        assert answer["data"] == table(dataflow(function)), place
-        assert answer["control"] == table(control_flow(function)), place
+        step = trace.steps[place[0]]
+        module = parser.module(trace._store.steps[place[0]].compared[1])
+        for flow, statuses in zip(("data", "control"), answer["statuses"], strict=True):
+            if parser.statements(unit).problem:
+                continue
+            network = _network_of(parser, module, unit.name, flow)
+            assert answer[flow] == table(network), place
+            if network.nodes and not step.missing:
+                changes = trace.graph(step, unit.name, flow=flow).diff(ignore=())._changes
+                assert statuses == [changes.node_statuses, changes.edge_statuses], place
         # Less what was added, the graph of changes is the graph before; and likewise after.
         assert answer["changes"] == answer["sides"], place
         for picture in answer["pictures"]:
@@ -89,3 +109,9 @@ def check_agreement(trace, ask_viewer, most=MAX_FUNCTIONS):
 @pytest.mark.parametrize("name", TRACES)
 def test_the_viewer_has_the_same_graphs_and_its_pictures_lose_no_node(name, ask_viewer):
     check_agreement(TRACES[name](), ask_viewer)
+
+
+def test_the_viewer_draws_the_same_called_bodies(fusing, ask_viewer):
+    versions = [FUSED, FUSED.replace("mulf", "divf"), FUSED.replace("@absent", "@body")]
+    trace = irt.Trace.from_snapshots([("pass", text) for text in versions], language=fusing)
+    check_agreement(trace, ask_viewer)

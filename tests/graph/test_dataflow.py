@@ -89,6 +89,23 @@ def test_control_flow_has_a_node_for_each_block():
         irt.Graph(LOOP, flow="control")
 
 
+@pytest.mark.parametrize(
+    "ir",
+    [
+        "define void @f() {\n switch i32 5, label %a [\n i32 -1, label %b\n i32 7, label %b\n"
+        " ]\na:\n ret void\nb:\n ret void\n}",
+        *(
+            f"func.func @f(%x: i32) {{\n {switch} -1: ^b,\n 7: ^b\n ]\n^a:\n return\n^b:\n return\n}}"
+            for switch in ("cf.switch %x : i32, [\n default: ^a,\n", "llvm.switch %x : i32, ^a [\n")
+        ),
+    ],
+)
+def test_a_switch_has_its_cases_on_its_edges(ir):
+    graph = irt.Graph(ir, flow="control")
+    assert [edge[1::2] for edge in graph.edges] == [(1, "default"), (2, "-1"), (2, "7")]
+    assert "label=< -1>" in graph.to_dot()
+
+
 def test_a_branch_hands_its_operands_to_the_blocks_arguments():
     ir = """func.func @f(%a: i32, %c: i1) -> i32 {
       cf.br ^head(%a : i32)

@@ -59,10 +59,11 @@ def test_a_small_graph_with_many_long_edges_has_only_those_cut():
     """A backward pass reads the forward one in reverse. Uncut, this takes Graphviz minutes."""
     lines = [f"%v{at} = a.op %v{at - 1}, %v{min(at - 1, 289 - at)} : f32" for at in range(1, 290)]
     network = irt.Graph("\n".join(["func.func @f(%v0: f32) {", *lines, "}"]))._network
-    cut = edges_to_cut(network)
+    cut = edges_to_cut(network.nodes, network.edges)
     spans = [edge.target - edge.source for edge in network.edges]
     assert cut == {at for at, span in enumerate(spans) if span > 31}
-    assert not edges_to_cut(irt.Graph(hub(100))._network)
+    small = irt.Graph(hub(100))
+    assert not edges_to_cut(small.nodes, small.edges)
 
 
 def test_a_large_picture_cuts_long_edges_and_says_so_but_dot_keeps_them():

@@ -35,6 +35,8 @@ LLVM = Language(
         allocation="^alloca$",
         view="^(?:getelementptr|addrspacecast|bitcast)$",
         two_way="^br ",
+        cases=r"(?<!switch )\bi\d+ (-?\d+|true|false), label ",
+        has_terminators=True,
         argument_name=r"(\S+)$",
         argument_type=r"^(\S*) ",
         types=(f"^%.* to {_RESULT}", rf"^%\S+ = (?![if]cmp|getelementptr).*?{_RESULT}"),

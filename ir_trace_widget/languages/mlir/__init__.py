@@ -45,6 +45,8 @@ MLIR = Language(
         view=r"\.(?:getelementptr|addrspacecast)$|^memref\.(?:subview|view|\w*cast|\w+_shape)$",
         body=r"^(?:linalg|tensor|stablehlo)\.",
         two_way=r"^\S*cond_br",
+        cases=r"[\[,] ?(-?\d+|default) ?: \^",
+        has_terminators=True,
         has_dictionaries=True,
         writes=(
             (

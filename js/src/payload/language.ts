@@ -29,6 +29,7 @@ export type Part =
   | "annotation"
   | "allocation"
   | "view"
+  | "conditional"
   | "body";
 
 export type Replacements = [pattern: string, replacement: string][];
@@ -48,6 +49,8 @@ export interface GraphRules extends Record<Part, string> {
   inlined: string;
   argument_position: string;
   result: string;
+  cases: string;
+  has_terminators: boolean;
 }
 
 export interface Language {

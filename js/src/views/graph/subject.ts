@@ -1,42 +1,54 @@
 /** Which function's graph is shown, and which of its nodes the shared selection means. */
 
+import { entryOf, memoized } from "../../analysis/memo";
 import type { Selected, Viewer } from "../../app/viewer";
 import type { Side } from "../../payload/format";
-import type { Unit } from "../../payload/module";
+import type { Module, Unit } from "../../payload/module";
 import { opposite, type Pairing, SIDES } from "../../payload/pairing";
 import { Kind } from "../../payload/table";
 import { graphOfChanges } from "./model/changes";
 import { controlFlow } from "./model/control";
 import { dataflow } from "./model/dataflow";
 import { Graph, NO_NODE, type Node } from "./model/graph";
+import { hostOf, withBodies } from "./model/inlining";
 
 export type Mode = Side | "changes";
 export type Flow = "data" | "control";
 
 const NOTHING = new Graph([], [], []);
 const MAX_REMEMBERED = 8;
-const remembered = { data: new Map<Unit, Graph>(), control: new Map<Unit, Graph>() };
+const remembered = { data: new Map<object, Graph>(), control: new Map<object, Graph>() };
 
-export function graphOf(unit: Unit | undefined, flow: Flow): Graph {
+/** A graph with called bodies in it holds for one module only. */
+const placesIn = memoized((_: Module) => new Map<Unit, object>());
+
+/** With a `module`, the bodies that the language draws in place are taken from it. */
+export function graphOf(unit: Unit | undefined, flow: Flow, module?: Module): Graph {
   if (!unit) return NOTHING;
   const known = remembered[flow];
-  const graph = known.get(unit) ?? (flow === "data" ? dataflow(unit) : controlFlow(unit));
-  known.delete(unit);
-  known.set(unit, graph);
+  const home = flow === "data" && unit.language.rules.inlined ? module : undefined;
+  const key = home ? entryOf(placesIn(home), unit, () => ({})) : unit;
+  const build = flow === "data" ? dataflow : controlFlow;
+  const graph = known.get(key) ?? (home ? withBodies(unit, home) : build(unit));
+  known.delete(key);
+  known.set(key, graph);
   if (known.size > MAX_REMEMBERED) known.delete([...known.keys()][0]);
   return graph;
 }
 
 /** The selection's function; else one that the pass changed, `main` and long ones first. */
 export function usualFunction(viewer: Viewer, pairing: Pairing): string {
-  const selected = viewer.selected.value?.unit.name;
-  if (selected) return selected;
-  const [olds, news] = [pairing.before.functions, pairing.after.functions];
+  const selected = viewer.selected.value;
+  if (selected?.unit.name) return hostOf(pairing[selected.side], selected.unit).name;
+  const olds = pairing.before.functions;
+  const module = pairing.after.functions.size ? pairing.after : pairing.before;
+  const all = [...module.functions.values()];
+  const changed = new Set(
+    all.filter((unit) => olds.get(unit.name) !== unit).map((unit) => hostOf(module, unit)),
+  );
   const merit = (unit: Unit) =>
-    (olds.get(unit.name) === unit ? 0 : 2e9) +
-    (/(^|\.)main$/.test(unit.name) ? 1e9 : 0) +
-    unit.length;
-  const units = [...(news.size ? news : olds).values()];
+    (changed.has(unit) ? 2e9 : 0) + (/(^|\.)main(\.\d+)?$/.test(unit.name) ? 1e9 : 0) + unit.length;
+  const units = all.map((unit) => hostOf(module, unit));
   return units.reduce((best, each) => (merit(each) > merit(best) ? each : best), units[0])?.name;
 }
 
@@ -66,8 +78,8 @@ export function shownGraph(
   ignored: number,
 ) {
   const versions = versionsOf(pairing, name);
-  if (mode !== "changes") return graphOf(versions[mode], flow);
-  const [before, after] = SIDES.map((side) => graphOf(versions[side], flow));
+  if (mode !== "changes") return graphOf(versions[mode], flow, pairing[mode]);
+  const [before, after] = SIDES.map((side) => graphOf(versions[side], flow, pairing[side]));
   return before === after ? after : graphOfChanges(before, after, pairing, ignored);
 }
 

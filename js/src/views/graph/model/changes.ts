@@ -6,7 +6,7 @@ import type { Unit } from "../../../payload/module";
 import type { Pairing } from "../../../payload/pairing";
 import { Kind } from "../../../payload/table";
 import { bodyOf } from "./control";
-import { append, type Edge, Graph, NO_CLUSTER, NO_NODE, type Node } from "./graph";
+import { append, type Edge, Graph, isBranch, NO_CLUSTER, NO_NODE, type Node } from "./graph";
 import { typeOf } from "./labels";
 
 export function graphOfChanges(before: Graph, after: Graph, pairing: Pairing, ignored: number) {
@@ -41,20 +41,19 @@ export function graphOfChanges(before: Graph, after: Graph, pairing: Pairing, ig
     const ids = position < after.clusters.length ? newIds : oldIds;
     return { ...cluster, head: ids[cluster.head] ?? NO_NODE };
   });
-  return new Graph(nodes, mergeEdges(moved(before, oldIds), moved(after, newIds)), merged);
+  const edges = mergeEdges(moved(before, oldIds), moved(after, newIds));
+  return new Graph(nodes, edges, merged, [...new Set([...before.notes, ...after.notes])]);
 }
 
 /** For each node before, its node after. */
 function matchNodes(before: Graph, after: Graph, pairing: Pairing): number[] {
   const free = new Map<number, number[]>();
-  after.nodes.forEach(({ statement }, id) => void append(free, statement, id));
-  const unit = after.nodes[0]?.unit;
-  const start = pairing.after.startOf.get(unit) ?? 0;
-  const candidates = before.nodes.map(({ unit: old, statement }) => {
-    const line = pairing.before.lineOf({ unit: old, offset: old.table.starts[statement] });
-    const offset = pairing.follow("before", line) - start;
-    const isHere = offset >= 0 && offset < unit?.length;
-    return (isHere && free.get(unit.table.atLine(offset))) || [];
+  const lineOn = (side: Side, { unit, statement }: Node) =>
+    pairing[side].lineOf({ unit, offset: unit.table.starts[statement] });
+  after.nodes.forEach((node, id) => void append(free, lineOn("after", node), id));
+  const candidates = before.nodes.map((node) => {
+    const line = pairing.follow("before", lineOn("before", node));
+    return (line >= 0 && free.get(pairing.after.lineOf(pairing.after.statementAt(line)))) || [];
   });
   const take = (ids: number[], position: number) =>
     position < 0 ? NO_NODE : (ids.splice(position, 1)[0] ?? NO_NODE);
@@ -121,7 +120,8 @@ function moved({ edges }: Graph, ids: number[]): Edge[] {
 }
 
 function mergeEdges(olds: Edge[], news: Edge[]): Edge[] {
-  const keyOf = ({ source, target, kind }: Edge) => `${source} ${target} ${kind}`;
+  const keyOf = ({ source, target, kind, name }: Edge) =>
+    `${source} ${target} ${kind} ${isBranch(kind) ? name : ""}`;
   const unmatched = new Map<string, Edge[]>();
   for (const edge of olds) append(unmatched, keyOf(edge), edge);
   for (const edge of news) {

@@ -1,9 +1,10 @@
-/** Units and the branches between them, as in ir_trace_widget/graph/control.py. */
+/** Blocks and the branches between them, as in ir_trace_widget/graph/control.py. */
 
 import { pattern, plays } from "../../../payload/language";
 import type { Unit } from "../../../payload/module";
 import { Kind, NO_PARENT, type Table, UNBOUND } from "../../../payload/table";
 import { append, type Edge, Graph, NO_CLUSTER, type Node } from "./graph";
+import { lineOf } from "./labels";
 
 /** Each block's successors. A block is its label, or the statement that opens its region. */
 type Branches = Map<number, number[]>;
@@ -16,15 +17,18 @@ export function labelOf(table: Table, value: number): number | undefined {
   return isLabel && table.firstValues[owner] === value ? owner : undefined;
 }
 
-export function findBranches({ table, language }: Unit): Branches {
+/** The blocks that a statement branches to. */
+export function targetsOf({ table, language }: Unit, index: number): number[] {
+  const { kind, opcode } = table.templates[index];
+  if (kind !== Kind.operation || plays(language, opcode, "merge")) return [];
+  return table.uses(index).flatMap(({ value }) => labelOf(table, value) ?? []);
+}
+
+export function findBranches(unit: Unit): Branches {
   const branches: Branches = new Map();
-  if (!table.templates.some(({ kind }) => kind === Kind.label)) return branches;
-  table.templates.forEach(({ kind, opcode }, index) => {
-    if (kind !== Kind.operation || plays(language, opcode, "merge")) return;
-    for (const { value } of table.uses(index)) {
-      const label = labelOf(table, value);
-      if (label !== undefined) append(branches, table.parents[index], label);
-    }
+  if (!unit.table.templates.some(({ kind }) => kind === Kind.label)) return branches;
+  unit.table.parents.forEach((parent, index) => {
+    for (const label of targetsOf(unit, index)) append(branches, parent, label);
   });
   return branches;
 }
@@ -62,6 +66,15 @@ export function bodyOf(node: Node): number[] {
   return body;
 }
 
+/** When each of a branch's targets is taken. */
+function conditions(unit: Unit, branch: number, count: number): string[] {
+  const [text, { rules }] = [lineOf(unit, branch), unit.language];
+  if (count === 2 && pattern(rules.two_way).test(text)) return ["true", "false"];
+  const cases = [...text.matchAll(pattern(rules.cases, "g"))].map((found) => found[1]);
+  const isSwitch = cases.length > 0 && [0, 1].includes(count - cases.length);
+  return isSwitch ? ["default", ...cases].slice(-count) : new Array(count).fill("");
+}
+
 export function controlFlow(unit: Unit): Graph {
   const { table } = unit;
   const branches = findBranches(unit);
@@ -77,14 +90,13 @@ export function controlFlow(unit: Unit): Graph {
   const back = backBranches(branches);
   const edges = [...branches].flatMap(([from, targets]) => {
     const source = ids.get(from) as number;
-    const last = unit.textOf(bodyOf(nodes[source]).at(-1) ?? 0);
-    const isTwoWay = targets.length === 2 && pattern(unit.language.rules.two_way).test(last);
+    const names = conditions(unit, bodyOf(nodes[source]).at(-1) ?? 0, targets.length);
     return targets.map(
       (to, position): Edge => ({
         source,
         target: ids.get(to) as number,
         kind: back.has(`${from} ${to}`) ? "back" : "branch",
-        name: isTwoWay ? `${!position}` : "",
+        name: names[position],
       }),
     );
   });

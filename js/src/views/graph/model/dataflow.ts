@@ -4,32 +4,39 @@ import { pattern } from "../../../payload/language";
 import type { Unit } from "../../../payload/module";
 import { Kind, NO_PARENT, type Table, UNBOUND, type Use } from "../../../payload/table";
 import { backBranches, findBranches, labelOf } from "./control";
-import { type Edge, type EdgeKind, Graph, NO_NODE } from "./graph";
+import { append, type Edge, type EdgeKind, Graph, NO_NODE } from "./graph";
 import { groupedByName } from "./groups";
 import { lineOf } from "./labels";
 import { Outline } from "./outline";
 import { Reaching } from "./reaching";
+import { type Reach, reachingStores, TEXT_ORDER } from "./stores";
 
 export function dataflow(unit: Unit): Graph {
   const outline = new Outline(unit);
-  const graph = new Graph(outline.nodes, new Wiring(outline).edges, outline.clusters);
+  const { edges, notes } = new Wiring(outline);
+  const graph = new Graph(outline.nodes, edges, outline.clusters, notes);
   return unit.language.rules.groups_by_detail ? groupedByName(graph) : graph;
 }
 
 class Wiring {
   readonly edges: Edge[] = [];
+  readonly notes: string[] = [];
   private readonly table: Table;
   private readonly reaching: Reaching;
   private readonly back: Set<string>;
   /** For a view or an address, the value that it points into. */
   private readonly buffers = new Map<number, number>();
-  /** For a buffer, the node that last wrote it in the order of the text. */
-  private readonly writers = new Map<number, number>();
+  /** Each `statement position` of an operand that is written. */
+  private readonly written = new Set<string>();
+  /** By `buffer statement`. */
+  private readonly stores = new Map<string, Reach>();
 
   constructor(private readonly outline: Outline) {
     this.table = outline.unit.table;
     this.reaching = new Reaching(outline);
     this.back = backBranches(findBranches(outline.unit));
+    this.findBuffers();
+    this.findStores();
     this.table.templates.forEach(({ kind }, index) => {
       if (outline.nodeOf[index] !== NO_NODE) {
         const uses = this.table.uses(index);
@@ -53,35 +60,69 @@ class Wiring {
     return names.map((name, at) => [this.outline.producers[first + at], name]);
   }
 
-  private addOperands(index: number, uses: Use[]): void {
-    const { table, buffers, writers } = this;
-    const [node, { defCount }] = [this.outline.nodeOf[index], table.templates[index]];
-    const written = this.writtenNames(index);
-    const isView = this.outline.plays(index, "view");
-    if (isView && defCount && uses.length && uses[0].value !== UNBOUND) {
-      buffers.set(table.firstValues[index], buffers.get(uses[0].value) ?? uses[0].value);
+  private findBuffers(): void {
+    const { table, buffers } = this;
+    const bases = new Map<number, number>();
+    table.templates.forEach(({ defCount }, index) => {
+      const base = defCount && this.outline.plays(index, "view") && table.uses(index)[0];
+      if (base && base.value !== UNBOUND) bases.set(table.firstValues[index], base.value);
+    });
+    for (let value of bases.keys()) {
+      const path = new Set<number>();
+      while (bases.has(value) && !buffers.has(value) && !path.has(value)) {
+        path.add(value);
+        value = bases.get(value) as number;
+      }
+      const buffer = buffers.get(value) ?? value;
+      for (const view of path) buffers.set(view, buffer);
     }
-    const labels = uses.map(({ value }) => labelOf(table, value));
+  }
+
+  private findStores(): void {
+    const { table, outline } = this;
+    const touched: [number, number][] = [];
+    const writes = new Map<number, number[]>();
+    outline.nodeOf.forEach((node, index) => {
+      if (node === NO_NODE || outline.plays(index, "view") || outline.plays(index, "merge")) return;
+      const written = this.writtenNames(index);
+      const buffers = table.uses(index).map(({ name, value }, position) => {
+        const buffer = this.buffers.get(value) ?? value;
+        if (value !== UNBOUND && written?.delete(name)) {
+          this.written.add(`${index} ${position}`);
+          append(writes, buffer, index);
+        }
+        return buffer;
+      });
+      for (const buffer of new Set(buffers)) touched.push([buffer, index]);
+    });
+    const uses = touched.filter(([buffer]) => writes.has(buffer));
+    const [found, isFollowed] = reachingStores(outline, writes, uses);
+    for (const [at, use] of uses.entries()) this.stores.set(use.join(" "), found[at]);
+    if (!isFollowed) this.notes.push(TEXT_ORDER);
+  }
+
+  private addOperands(index: number, uses: Use[]): void {
+    const { nodeOf } = this.outline;
+    const labels = uses.map(({ value }) => labelOf(this.table, value));
     const passed = this.outline.plays(index, "merge") ? [] : this.addBranches(index, labels);
-    const stored: number[] = [];
+    const node = nodeOf[index];
     uses.forEach(({ name, value }, position) => {
       if (value === UNBOUND || labels[position] !== undefined) return;
       let [target, kind] = passed[position] ?? [node, this.kindOf(index, position, value, labels)];
-      const buffer = buffers.get(value) ?? value;
-      if (written?.delete(name)) {
-        stored.push(buffer);
-        kind = "write";
-      }
-      const writer = writers.get(buffer);
-      if (writer !== undefined && !isView) {
-        this.add(writer, target, kind === "write" ? kind : "read", name);
-        if (buffer === value) return;
+      const buffer = this.buffers.get(value) ?? value;
+      if (this.written.has(`${index} ${position}`)) kind = "write";
+      const reach = this.stores.get(`${buffer} ${index}`);
+      if (reach) {
+        const access = kind === "write" ? kind : "read";
+        for (const [writer, isCarried] of reach.writers) {
+          this.add(nodeOf[writer], target, isCarried ? "carried" : access, name);
+        }
+        if (buffer === value && !reach.isFresh) return;
       }
       for (const [source, isCarried] of this.reaching.sources(value, index)) {
         this.add(source, target, isCarried ? "carried" : kind, name);
       }
     });
-    for (const buffer of stored) writers.set(buffer, node);
   }
 
   private kindOf(index: number, position: number, value: number, labels: unknown[]): EdgeKind {

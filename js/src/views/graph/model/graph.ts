@@ -38,6 +38,8 @@ export interface Cluster {
   head: number;
   /** The body of an operation such as `linalg.generic`, which reads best as one node. */
   isBody?: boolean;
+  /** A called function's body. Its head comes last, and takes its result. */
+  isCall?: boolean;
 }
 
 export class Graph {
@@ -50,6 +52,8 @@ export class Graph {
     readonly nodes: Node[],
     readonly edges: Edge[],
     readonly clusters: Cluster[],
+    /** Where it had to fall back to something simpler. */
+    readonly notes: string[] = [],
   ) {
     this.inputs = nodes.map(() => []);
     this.outputs = nodes.map(() => []);
@@ -92,6 +96,10 @@ export class Graph {
 
 export function closesLoop(kind: EdgeKind): boolean {
   return kind === "carried" || kind === "back";
+}
+
+export function isBranch(kind: EdgeKind): boolean {
+  return kind === "branch" || kind === "back";
 }
 
 export function append<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {

@@ -5,7 +5,7 @@ import { detailOf } from "./labels";
 
 const MAX_DEPTH = 8;
 
-export function groupedByName({ nodes, edges, inputs, outputs }: Graph): Graph {
+export function groupedByName({ nodes, edges, inputs, outputs, notes }: Graph): Graph {
   const paths = nodes.map(() => "");
   const inferred = new Set<string>();
   const isPrivate = (id: number) => nodes[id].kind === "constant" && outputs[id].length === 1;
@@ -38,7 +38,7 @@ export function groupedByName({ nodes, edges, inputs, outputs }: Graph): Graph {
     }
     return { ...node, cluster };
   });
-  return new Graph(grouped, edges, clusters);
+  return new Graph(grouped, edges, clusters, notes);
 }
 
 function prefixes(path: string): string[] {

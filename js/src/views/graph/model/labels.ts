@@ -33,7 +33,7 @@ function group(text: string, found: RegExpExecArray | null | undefined): string 
 }
 
 /** What the first rule that matches `searched` picks out of `text`. */
-function pick(rules: string[], text: string, searched = text): string {
+export function pick(rules: string[], text: string, searched = text): string {
   return group(text, rules.map((rule) => pattern(rule, "d").exec(searched)).find(Boolean));
 }
 

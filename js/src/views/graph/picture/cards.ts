@@ -142,15 +142,16 @@ function groupCard(graph: Graph, { kind, subject, nodes }: Item): Content {
     const tooltip = `${size} left out. Click to show more.`;
     return { rows: [[[text, "faint"], ...marks]], tooltip, shape: "fold" };
   }
-  const { label, head, isBody } = graph.clusters[subject];
+  const { label, head, isBody, isCall } = graph.clusters[subject];
   const operation = graph.nodes[head];
   const isTitled = operation && !operation.unit.language.indented;
   const rows: Row[] = isTitled
     ? compactRows(operation)
     : [[[clipped(shortLabel(label), 48), "title"]]];
   rows[0].unshift(["▸", "faint"]);
-  if (isBody) {
-    const opcodes = nodes.map((id) => graph.nodes[id].opcode.replace(/.*\./, "")).slice(1);
+  if (isBody || isCall) {
+    const inner = nodes.filter((id) => id !== head);
+    const opcodes = inner.map((id) => graph.nodes[id].opcode.replace(/.*\./, ""));
     const steps = opcodes.filter((opcode) => !/^(argument|yield|constant|empty)$/.test(opcode));
     rows.push([[clipped(steps.join(" "), MAX_WORD), "faint"], ...marks]);
   } else {

@@ -24,9 +24,10 @@ const POINTS_PER_INCH = 72;
 const TIP = { length: 7, halfWidth: 3.2 };
 
 export function frameLabel({ graph }: Picture, cluster: number): string {
-  const { label, head } = graph.clusters[cluster];
+  const { label, head, isCall } = graph.clusters[cluster];
   // An operation's own node, just below, says the rest.
-  return `▾ ${clipped(graph.nodes[head]?.opcode ?? shortLabel(label), 36)}`;
+  const opcode = isCall ? undefined : graph.nodes[head]?.opcode;
+  return `▾ ${clipped(opcode ?? shortLabel(label), 36)}`;
 }
 
 export function dotOf(picture: Picture, cards: Card[], direction: string): string {
