@@ -1,10 +1,13 @@
 import ast
 import re
+from contextlib import suppress
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import ir_trace_widget as irt
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.statements import UNBOUND, Kind
 from ir_trace_widget.parser import Parser
@@ -240,3 +243,113 @@ def test_any_mutation_is_covered_by_statements(name, random):
         noise = random.choice(["", '"""', "\nelse:\n", "def ", " as ", *"\n\\\"'#()[]:=,@\t"])
         text = text[:start] + noise + text[start + random.choice([0, 1, 40, len(text)]) :]
     assert sum(len(unit.lines) for unit, _ in parsed_units(text, "python")) >= text.count("\n")
+
+
+def is_cosmetic(before, after):
+    return irt.diff(before, after, language="python").changes <= {"format", "names", "debug"}
+
+
+def swapped(template):
+    """The text with `x` for each `X` and `y` for each `Y`, and the other way about."""
+    return [template.replace("X", a).replace("Y", b) for a, b in ("xy", "yx")]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        'def f(a: R.Tensor(("x", "y * 2"))):\n X = T.int64()\n return R.zeros(X)',
+        'def f():\n R.func_attr({"bound": {"x": 8}})\n X = T.int64()\n return X',
+        "def f(X, Y):\n return X - Y\ndef g():\n return f(x=1, y=2)",
+        "def f(X, Y):\n return X - Y\ndef g(k):\n return f(**k)",
+        "def f(X, Y):\n return X - Y\ng = partial(f)",
+        "def f(*, X, Y):\n return X - Y",
+        "class C:\n def __init__(self, X, Y):\n  self.a = X\nC(x=1, y=2)",
+        "@pl.program\nclass P:\n def f(self, X, Y):\n  return X\n"
+        " def g(self):\n  return self.f(\n   x=1, y=2)",
+        "def f():\n def g(X, Y):\n  return X\n return g(x=1, y=2)",
+        "def f():\n def g(X, Y):\n  return X\n return g",
+        "def f():\n global x, y\n X = 1",
+        "def f():\n x = y = 0\n def g():\n  nonlocal x, y\n  X = 1\n g()\n return x",
+        "def f():\n def g():\n  return x\n X = 1\n return g",
+        "def f():\n x = 0\n g = lambda: x\n X = 1\n return g",
+        "def f():\n X = 1\n Y = 2\n return f'{x}'",
+        "def f():\n X = 1\n return locals()",
+        "def f(a):\n X = 1\n if a: x = 2\n return X",
+        "def f():\n class C:\n  X = 1\n return C",
+        "def f(a, b):\n if a:\n  X = 1\n if b:\n  x = 2\n return x",
+        "def f(a):\n X = 1\n for x in a:\n  pass\n return x",
+        "def f(a):\n x = 1\n while a():\n  g(x)\n  for X in a:\n   pass",
+    ],
+)
+def test_a_name_that_means_something_elsewhere_is_not_free(template):
+    assert not is_cosmetic(*swapped(template))
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "def f(X, Y):\n return X - Y\ndef g():\n return f(1, 2) + h(x=1)",
+        'def f(X):\n with T.sblock("x"):\n  X[0] = 1',
+        "@I.ir_module\nclass M:\n def f(X):\n  X[0] = 1\n def g(a):\n  R.call_tir(cls.f, x=a)",
+        "def f(a):\n for x in a:\n  g(x)\n for X in a:\n  g(X)",
+        "def f(X):\n def g(Y):\n  return X + Y\n return g(1)",
+    ],
+)
+def test_a_name_that_is_proved_local_is_free(template):
+    assert is_cosmetic(*swapped(template))
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "def f():\n pass\nfor i in a:\n f()\n>g()",
+        "class C:\n def f(self):\n  pass\n>x = 1",
+        "class C:\n a = 1\n>def f(self):\n> return 1",
+        "if a:\n b()\n>def f():\n> return 1",
+        "class C:\n class D:\n  a = 1\n >def f(self):\n > return 1",
+    ],
+)
+def test_indentation_outside_functions_counts_by_its_depth_alone(template):
+    inside, outside = (template.replace(">", indent) for indent in (" ", ""))
+    assert not is_cosmetic(inside, outside)
+    assert is_cosmetic(inside, re.sub(r"(?m)^ +", lambda found: found[0] * 4, inside))
+
+
+def random_block(random, depth):
+    lines = []
+    for _ in range(random.randint(1, 3)):
+        simple = [f"@ = {random.randrange(1000)}", "@ = [@]", "see(@)", "later(lambda: @)"]
+        opening = ["if coin():", "for @ in some():", "while coin():"] * bool(depth)
+        lines.append(random.choice(simple + opening))
+        if lines[-1].endswith(":"):
+            is_if = lines[-1].startswith("if")
+            lines += [f" {line}" for line in random_block(random, depth - 1)]
+            if is_if and random.random() < 0.5:
+                lines += ["else:", *(f" {line}" for line in random_block(random, depth - 1))]
+    return lines
+
+
+def behaviour(text, seed):
+    random, seen, deferred = Random(seed), [], []
+    scope = {"see": seen.append, "later": deferred.append, "coin": lambda: random.random() < 0.6}
+    exec(text, scope := scope | {"some": lambda: random.sample(range(99), random.randrange(3))})
+    with suppress(NameError):
+        scope["f"](-1, -2)
+        seen += [each() for each in deferred]
+    return seen
+
+
+def test_a_respelling_that_is_called_cosmetic_runs_the_same():
+    random, cosmetic = Random(0), 0
+    for _ in range(1500):
+        shape = "\n ".join(["def f(x, y):", *random_block(random, 2), "see(@)"])
+        names = [random.choice("xyz") for _ in range(shape.count("@"))]
+        others = names.copy()
+        for at in random.choices(range(len(names)), k=random.randint(1, 2)):
+            others[at] = random.choice("xyzw")
+        before, after = (shape.replace("@", "{}").format(*each) for each in (names, others))
+        if before != after and is_cosmetic(before, after):
+            cosmetic += 1
+            for seed in range(12):
+                assert behaviour(before, seed) == behaviour(after, seed), f"{before}\n{after}"
+    assert cosmetic > 30

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from ir_trace_widget.plugin import Memo
@@ -14,6 +15,8 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _ESCAPE = re.compile(r"""\\(['"])|(\\.)""", re.DOTALL)
+_AS_PARENTHESES = bytes.maketrans(b"[{", b"((")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 _DEFINITION = re.compile(r"(?:async +)?(def|class) +(\w+)")
 
 
@@ -28,11 +31,13 @@ class LineFacts(NamedTuple):
     """The quotes of a string that the line leaves open."""
     is_simple: bool
     """Whether a statement that starts on this line ends on it."""
+    names_sibling: bool = False
+    """Whether it may call a function of its own class."""
 
 
 def depth_change(code: str) -> int:
-    opened = code.count("(") + code.count("[") + code.count("{")
-    return opened - code.count(")") - code.count("]") - code.count("}")
+    marks = code.encode(errors="surrogatepass").translate(_AS_PARENTHESES, _NOT_BRACKETS)
+    return 2 * marks.count(b"(") - len(marks)
 
 
 def hide_strings(text: str) -> tuple[str, str, str]:
@@ -42,6 +47,12 @@ def hide_strings(text: str) -> tuple[str, str, str]:
     """
     if '"' not in text and "'" not in text and "#" not in text:
         return text, "", ""
+    if "'" not in text and "#" not in text and "\\" not in text and '""' not in text:
+        # Printers write little else, and splitting is several times quicker than searching.
+        parts = text.split('"')
+        if len(parts) % 2 and "\n" not in text:
+            parts[1::2] = [f"0{each.encode(errors='surrogatepass').hex()}" for each in parts[1::2]]
+            return '"'.join(parts), "", ""
     pieces, comments, position = [], [], 0
     for found in _STRING_OR_COMMENT.finditer(text):
         pieces.append(text[position : found.start()])
@@ -74,11 +85,17 @@ def line_facts(line: str) -> LineFacts:
     change = depth_change(code)
     is_simple = change <= 0 and len(open_quote) < 3 and not code.endswith("\\")
     indent = len(line[: len(line) - len(text)].expandtabs())
-    return LineFacts(indent, change, keyword, name, open_quote, is_simple)
+    names_sibling = "self." in code or "cls." in code
+    return LineFacts(indent, change, keyword, name, open_quote, is_simple, names_sibling)
+
+
+_IS_SIMPLE = attrgetter("is_simple")
 
 
 def statement_starts(lines: Sequence[str], facts: Memo[str, LineFacts]) -> list[int]:
     """The first line of each statement, and last the line count."""
+    if all(map(_IS_SIMPLE, map(facts.__getitem__, lines))):
+        return list(range(len(lines) + 1))
     starts, index = [], 0
     while index < len(lines):
         starts.append(index)

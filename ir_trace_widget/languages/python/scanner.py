@@ -55,7 +55,9 @@ class Scanner:
             raise UnreadableError("brackets do not match")
         if not code:
             return Form(Kind.TEXT, "", comment) if comment else BLANK_FORM
-        form = self._statement(" ".join(code.replace("\\\n", " ").split()))
+        if "  " in code or code[-1] == " " or not code.isprintable():
+            code = " ".join(code.replace("\\\n", " ").split())
+        form = self._statement(code)
         return form._replace(operation=form.operation + comment) if comment else form
 
     def _statement(self, code: str) -> Form:
