@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
@@ -27,6 +28,7 @@ from ir_trace_widget.graph.dot import (
     svg_text,
 )
 from ir_trace_widget.graph.inlining import with_bodies
+from ir_trace_widget.graph.labels import readable
 from ir_trace_widget.graph.model import (
     Cluster,
     Edge,
@@ -47,6 +49,7 @@ from ir_trace_widget.report.stored import Json
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike, write_atomically
+from ir_trace_widget.support.symbols import names_of
 from ir_trace_widget.support.wording import counted
 
 Flow = Literal["data", "control"]
@@ -162,6 +165,7 @@ class Graph(_Drawn):
             node
             for node in self._network.nodes
             if spellings & {node.line, node.detail, *node.name.split(", ")}
+            or value in names_of(node.detail.removeprefix("@"))
         ]
         if not centres:
             where = "is named" if isinstance(value, str) else "starts on line"
@@ -210,7 +214,9 @@ class Graph(_Drawn):
     def _headline(self) -> str:
         nodes, edges = len(self._network.nodes), len(self._network.edges)
         counts = f"{counted(nodes, 'node')}, {counted(edges, 'edge')}"
-        return f"{self.function} {self._side} step {record_of(self._step).label}: {counts}"
+        return (
+            f"{readable(self.function)} {self._side} step {record_of(self._step).label}: {counts}"
+        )
 
     def _table(self) -> Table:
         counts = Counter(node.opcode for node in self._network.nodes).most_common()
@@ -236,6 +242,7 @@ class GraphDiff(_Drawn):
         if self._last != self._first:
             self._state["to"] = self._last.number
             self._label = f"steps {record_of(self._first).label} to {record_of(self._last).label}"
+        self._subject = f"{readable(graph.function)} in {self._label}"
         self._pairing = store.pairing(index_of(self._first), index_of(self._last))
 
     @property
@@ -300,13 +307,13 @@ class GraphDiff(_Drawn):
     def _headline(self) -> str:
         counts = Counter(self._changes.node_statuses)
         told = [f"{counts[each]:,} {each}" for each in get_args(Status) if each and counts[each]]
-        return f"{self._graph.function} in {self._label}: {', '.join(told) or 'no node changed'}"
+        return f"{self._subject}: {', '.join(told) or 'no node changed'}"
 
     def _table(self) -> Table:
         return table_of(diff_of(self._store, self._first, self._last, self._graph.function))
 
     def __repr__(self) -> str:
-        return f"<GraphDiff of {self._graph.function} in {self._label}>"
+        return f"<GraphDiff of {self._subject}>"
 
 
 def _network_of(parser: Parser, module: Module, key: str, flow: Flow) -> Network:
@@ -335,8 +342,9 @@ def last_drawable(store: Store, function: str | None) -> Step:
     if not steps:
         raise TraceError(f"{store.record.title} has no passes, so it has no graph")
     for step in reversed(steps):
-        units = parser.module(record_of(step).compared[1]).functions.values()
-        named = [u for u in units if not function or f".{u.name}".endswith(f".{function}")]
-        if any(parser.statements(unit).owners for unit in named):
-            return step
+        functions = parser.module(record_of(step).compared[1]).functions
+        with suppress(ValueError):
+            keys = [function_key(functions, function)] if function else list(functions)
+            if any(parser.statements(functions[key]).owners for key in keys):
+                return step
     return steps[-1]

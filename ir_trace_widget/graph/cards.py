@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ir_trace_widget.graph.dataflow import dataflow
-from ir_trace_widget.graph.labels import clipped, short_type, title_of
+from ir_trace_widget.graph.labels import clipped, readable, short_type, title_of
 from ir_trace_widget.graph.model import Function, Network, Node
 from ir_trace_widget.graph.operations import SvgOperationContext, contexts
 from ir_trace_widget.graph.presentation import SvgGraphPresentation, SvgGraphTheme, SvgNodeSection
@@ -43,6 +43,8 @@ def cards(network: Network, presentation: SvgGraphPresentation | None) -> list[C
             text = context.operation.text
             title = title_of(text, rules) or node.opcode
             rows, tooltip = _compact_rows(node, title, rules), text or f"{node.name}: {node.type}"
+            if (callee := readable(node.detail, in_full=True)) != node.detail:
+                tooltip += f"\n{callee}"
         made.append(Card(rows, tooltip, _fill(node, context, theme)))
     return made
 
@@ -55,14 +57,14 @@ def _fill(node: Node, context: SvgOperationContext, theme: SvgGraphTheme) -> str
 
 def _compact_rows(node: Node, title: str, rules: GraphRules) -> list[tuple[str, str]]:
     name, kind = clipped(node.name, _MAX_ROW), short_type(node.type, rules)
-    texts = [title, node.detail, f"{name}  {kind}".strip()]
+    texts = [title, readable(node.detail), f"{name}  {kind}".strip()]
     if node.opcode == "argument":
         texts = [name, kind]
     return [("", clipped(text, _MAX_ROW + 16)) for text in texts if text]
 
 
 def _block_rows(node: Node) -> list[tuple[str, str]]:
-    lines = node.detail.split("\n")
+    lines = readable(node.detail).split("\n")
     if (hidden := len(lines) - _MAX_BLOCK_ROWS + 1) > 1:
         lines = [*lines[: _MAX_BLOCK_ROWS - 2], f"… {hidden} more", lines[-1]]
     return [("", clipped(text, _MAX_CODE_ROW)) for text in (node.name, *lines)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ir_trace_widget.graph.cards import Card, cards, check_presentation
 from ir_trace_widget.graph.changes import Changes, Status
-from ir_trace_widget.graph.labels import clipped
+from ir_trace_widget.graph.labels import clipped, readable
 from ir_trace_widget.graph.model import NO_CLUSTER, Cluster, Edge, Network, Node
 from ir_trace_widget.graph.presentation import SvgGraphPresentation, SvgGraphTheme
 from ir_trace_widget.model.errors import TraceError
@@ -57,7 +57,7 @@ class Drawing(NamedTuple):
 def drawing_of(network: Network, presentation: SvgGraphPresentation | None) -> Drawing:
     theme = presentation.theme if presentation else SvgGraphTheme()
     parts = network.nodes, network.edges, network.clusters, cards(network, presentation)
-    return Drawing(network.function.unit.name, *parts, theme, network.notes)
+    return Drawing(readable(network.function.unit.name), *parts, theme, network.notes)
 
 
 def drawing_of_changes(changes: Changes, before: Drawing, after: Drawing, caption: str) -> Drawing:
@@ -83,7 +83,7 @@ def dot_text(drawing: Drawing, direction: str, *, with_stubs: bool = False) -> s
         source = f"n{edge.source}"
         if position in cut:
             source, far = f"s{position}", nodes[edge.source]
-            label = _html(clipped(far.detail or far.name or far.opcode, 30))
+            label = _html(clipped(readable(far.detail) or far.name or far.opcode, 30))
             members[nodes[edge.target].cluster].append(
                 f'{source} [label=<{label}> class=stub shape=plain style="" '
                 f'fontcolor="{theme.edge_color}"]'

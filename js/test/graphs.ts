@@ -36,7 +36,7 @@ function firstPicture(graph: Graph, anchor: number) {
   const usual = { depth: 0, revealed: new Set<number>(), opened: new Map(), inlines: true };
   const picture = pictureOf(graph, { ...usual, anchor, limit: 100 });
   const { items, itemOf, frames } = picture;
-  const cards = items.map((item) => cardOf(graph, item));
+  const cards = items.map((item) => cardOf(trace, graph, item));
   return {
     dot: dotOf(picture, cards, "TB"),
     items: items.length,

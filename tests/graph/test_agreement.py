@@ -36,7 +36,7 @@ TRACES = {
     "blocks": texts(*(random_blocks(seed)[0] for seed in range(15))),
     "nests": texts(*map(random_nest, range(15))),
     # The first two lie on either side of the budget for following control flow.
-    "budget": texts(switch(247, 200), switch(248, 200), switch(3)),
+    "budget": texts(switch(1, 1149), switch(1, 1150), switch(3)),
     "names": texts(named(AWKWARD)),
     "dialects": samples("mlir/dialects.mlir", "mlir/dialects.generic.mlir"),
     "syntax": samples("llvm/odd.ll", "llvm/syntax.ll", "llvm/program.ll"),

@@ -95,7 +95,8 @@ def test_control_flow_has_a_node_for_each_block():
         "define void @f() {\n switch i32 5, label %a [\n i32 -1, label %b\n i32 7, label %b\n"
         " ]\na:\n ret void\nb:\n ret void\n}",
         *(
-            f"func.func @f(%x: i32) {{\n {switch} -1: ^b,\n 7: ^b\n ]\n^a:\n return\n^b:\n return\n}}"
+            f"func.func @f(%x: i32) {{\n {switch} -1: ^b,\n 7: ^b\n ]\n"
+            "^a:\n return\n^b:\n return\n}"
             for switch in ("cf.switch %x : i32, [\n default: ^a,\n", "llvm.switch %x : i32, ^a [\n")
         ),
     ],

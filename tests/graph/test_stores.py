@@ -100,3 +100,4 @@ def test_past_its_budget_the_graph_follows_the_text_and_says_so():
     assert len(feeds(large, "load")) == 200
     assert "order of the text" in large.notes[0]
     assert large.notes[0] in large.to_dot()
+    assert [len(irt.Graph(switch(1, count)).notes) for count in (1149, 1150)] == [0, 1]

@@ -232,10 +232,12 @@ class FunctionPlanner:
 
 
 def _may_share(tiles: list[Tile], buffers: tuple[Buffer, ...], earlier: int, later: int) -> bool:
-    """Tiles on one base are meant to alias, unless one is computed right over the other."""
+    """Tiles on one base are meant to alias, unless one is computed over the other."""
     one, other = buffers[earlier], buffers[later]
     if one.name == other.name:
         return True
     if not one.label or one.label != other.label:
         return False
-    return not (tiles[later].is_written and (one.offset, one.size) == (other.offset, other.size))
+    # A tile that was only declared, or handed on, may be filled a part at a time.
+    is_whole = (one.offset, one.size) == (other.offset, other.size)
+    return not (tiles[later].is_written and (is_whole or tiles[earlier].is_written))

@@ -77,10 +77,11 @@ def carried_operands(operation: str) -> list[int | None]:
     return places
 
 
-# An operation that is not known to write may be a view, and is trusted to be one.
-_WRITES = re.compile(
-    r"tile\.(?:load|move|extract|cast|full|matmul\w*|gemv\w*|row_\w+|col_\w+|neg|abs|exp|log"
-    r"|r?sqrt|recip|relu|(?:add|sub|mul|div|rem|maximum|minimum|max|min|cmp|sel)s?)"
+# Any other operation computes its result, so that one which is new to us hides no overwriting.
+_SHARING = re.compile(
+    r"assign|tile\.(?:create|slice|reshape|(?:\w+_)?view|set_validshape|tget_scale_addr"
+    # These are defined to change part of their first operand where it lies.
+    r"|assemble|scatter(?:_mask|_update)?|gather_row|\w+_inplace)"
 )
 _CARRIERS = ("for", "while", "yield_")
 
@@ -101,7 +102,7 @@ class TileReader:
     def __init__(self) -> None:
         self._types = Memo(tile_type)
         self._carried = Memo(carried_operands)
-        self._writes = Memo(_WRITES.fullmatch)
+        self._shares = Memo(_SHARING.fullmatch)
 
     def read(self, statements: Statements) -> dict[int, Tile]:
         """The tiles by value number, in order."""
@@ -136,7 +137,7 @@ class TileReader:
         name, base = form.defs[0], _base(own, form.uses[form.operand_count :])
         if form.opcode in _CARRIERS:
             return Tile(name, index, own, base, is_carried=True)
-        if self._writes[form.opcode]:
+        if not self._shares[form.opcode]:
             return Tile(name, index, own, base, is_written=True)
         for value in reads[: form.operand_count]:
             source = tiles.get(value)

@@ -44,6 +44,6 @@ LLVM = Language(
             (r"^store$", r"^store .*, [^,]*[r*)] (%[^,\s]+)"),
             (r"^call$", r"@llvm\.mem(?:cpy|move|set)[^(]*\([^%@]*(%[^,\s]+)"),
         ),
-        details=(r"(@[\w$.-]+)", r"= [if]cmp (?:samesign |fast )?(\w+)"),
+        details=(r'(@(?:[\w$.-]+|"[^"]*"))', r"= [if]cmp (?:samesign |fast )?(\w+)"),
     ),
 )

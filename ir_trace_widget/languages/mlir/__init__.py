@@ -66,7 +66,7 @@ MLIR = Language(
         details=(
             r'fhelium\.(?:call\.target|literal) = "([^"]*)"',
             r'\bsymbol = "([^"]*)"',
-            r"(@[\w$.-]+)",
+            r'(@(?:[\w$.-]+|"[^"]*"))',
             r"constant\"?(?:\(\) <?\{value = |[ (])([^:)}]*[^:)} ])",
             r"\.cmp[if] (\w+)",
         ),

@@ -121,7 +121,15 @@ def test_tiles_on_one_base_alias_unless_one_is_computed_over_the_other():
         return plan_of(tile("a", 0), tile("b", 0, call, base="mem_a"), store("a"), store("b"))
 
     assert faults(both_live("reshape(a)")) == faults(both_live("create([1, 16])")) == []
-    assert faults(both_live("load(x)")) == [("overlap", "a", "b")]
+    assert faults(both_live("assemble(a, x, [0, 0])")) == []
+    for call in ("load(x)", "concat(x, x)", "sin(a)", "transpose(a, 0, 1)", "pl.new.thing(a)"):
+        assert faults(both_live(call)) == [("overlap", "a", "b")], call
+
+
+def test_writing_over_part_of_a_computed_tile_is_a_conflict_but_filling_a_new_one_is_not():
+    part = tile("b", 32, size=32, base="mem_a"), store("a"), store("b")
+    assert faults(plan_of(tile("a", 0), *part)) == [("overlap", "a", "b")]
+    assert faults(plan_of(tile("a", 0, "create([1, 16])"), *part)) == []
 
 
 def test_a_tile_must_fit_its_base():

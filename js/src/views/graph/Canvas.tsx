@@ -18,22 +18,38 @@ interface Props {
   camera: RefObject<Camera | null>;
 }
 
+/** What the camera was last set for. */
+interface Seen {
+  drawing: Drawing;
+  selected: number;
+  step: unknown;
+  top: number;
+  size: string;
+}
+
 export function Canvas({ controller, drawing, isStale, camera }: Props) {
   const area = useRef<HTMLDivElement>(null);
   const svg = useRef<SVGSVGElement>(null);
   const { width, height } = useSize(area);
   const { viewer } = controller;
   const isCurrent = drawing.picture.graph === controller.graph.value;
-  const last = useRef<{ drawing: Drawing; selected: number; top: number }>(undefined);
+  const last = useRef<Seen>(undefined);
   // While the next pass is laid out, the old picture keeps its old selection.
   const selected = isCurrent ? controller.selected.value : (last.current?.selected ?? NO_NODE);
 
+  const [step, isSought] = [viewer.pairing.value, controller.isSought.value];
+
   useLayoutEffect(() => {
     const hasFocus = () => area.current?.closest(".viewer")?.matches(":focus-within") ?? false;
-    camera.current = new Camera(
+    const view = new Camera(
       svg.current as SVGSVGElement,
       () => viewer.host.fillsWindow || hasFocus(),
     );
+    camera.current = view;
+    return () => {
+      const { drawing, selected = NO_NODE } = last.current ?? {};
+      if (drawing) controller.left = { dot: drawing.dot, selected, viewpoint: view.viewpoint };
+    };
   }, []);
 
   useLayoutEffect(() => {
@@ -42,11 +58,22 @@ export function Canvas({ controller, drawing, isStale, camera }: Props) {
     const topOf = (element?: Element | null) => element?.getBoundingClientRect().top ?? 0;
     const top = topOf(svg.current) - topOf(area.current?.closest(".viewer"));
     // A pass's warnings or a wrapped toolbar must not move the picture.
-    if (before && selected !== NO_NODE) view.panBy(0, before.top - top);
-    last.current = { drawing, selected, top };
+    const isHeld = before && selected !== NO_NODE && before.step !== step;
+    if (isHeld || (before && !view.viewpoint.fitted)) view.panBy(0, before.top - top);
+    const size = `${width} ${height}`;
+    last.current = { drawing, selected, step, top, size };
     const box = boxOf(drawing, selected);
     if (before?.drawing === drawing) {
-      if (box && !isStale) view.show(box);
+      if (before.size !== size) view.refit(box);
+      const isNew = before.size !== size || before.selected !== selected;
+      if (box && !isStale && isNew) view.show(box);
+      return;
+    }
+    const { left } = controller;
+    if (!before && left?.dot === drawing.dot) {
+      view.viewpoint = left.viewpoint;
+      view.refit(box);
+      if (box && left.selected !== selected) view.show(box);
       return;
     }
     const isSameGraph = before?.drawing.picture.graph === drawing.picture.graph;
@@ -62,7 +89,14 @@ export function Canvas({ controller, drawing, isStale, camera }: Props) {
     } else if (before?.drawing.dot !== drawing.dot) {
       view.fit(drawing.layout.bounds, box ?? startOf(drawing, controller.direction.peek()));
     }
-  }, [drawing, selected, width, height]);
+  }, [drawing, selected, step, width, height]);
+
+  useLayoutEffect(() => {
+    if (!isSought || isStale || !height) return;
+    const box = boxOf(drawing, selected);
+    if (box) camera.current?.seek(box);
+    controller.isSought.value = false;
+  }, [isSought, isStale, height]);
 
   const colors = controller.presentation.value?.colors;
   const style = colors && {

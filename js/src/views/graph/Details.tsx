@@ -1,16 +1,18 @@
 /** All that the selected node's box leaves out, and the way to its producers and consumers. */
 
+import { useState } from "preact/hooks";
 import { changeNames } from "../../payload/changes";
 import { Highlighted } from "../../syntax/Highlighted";
 import { Button } from "../../ui/controls";
+import { fullName } from "../../ui/names";
 import { formatNumber } from "../../ui/text";
 import type { Controller } from "./controller";
 import { bodyOf } from "./model/control";
-import type { Edge, Node } from "./model/graph";
-import { clipped, lineOf } from "./model/labels";
+import { isBranch, type Node } from "./model/graph";
+import { clipped, detailOf, lineOf } from "./model/labels";
 import { SIGNS, summaryOf } from "./picture/cards";
 
-const MAX_LISTED = 12;
+const LISTED = { first: 12, atOnce: 500 };
 const MAX_TEXT = 6000;
 
 export function Details({ controller }: { controller: Controller }) {
@@ -20,32 +22,8 @@ export function Details({ controller }: { controller: Controller }) {
   const { viewer } = controller;
   const custom = controller.presentation.value?.of(node);
   const isBlock = node.kind === "block";
-  const list = (title: string, edges: Edge[], end: "source" | "target") => (
-    <section aria-label={title}>
-      <h4 class={`graph-${end}`}>
-        {title} <span class="muted">{formatNumber(edges.length)}</span>
-      </h4>
-      {edges.slice(0, MAX_LISTED).map((edge, at) => {
-        const { opcode, name } = graph.nodes[edge[end]];
-        const remarks = [edge.kind !== "value" && edge.kind, edge.status].filter(Boolean);
-        return (
-          <button
-            key={at}
-            type="button"
-            class="clipped"
-            onClick={() => controller.select(edge[end])}
-          >
-            <code>
-              {name || edge.name} <span class="muted">{[opcode, ...remarks].join(" · ")}</span>
-            </code>
-          </button>
-        );
-      })}
-      {edges.length > MAX_LISTED && (
-        <span class="muted">and {formatNumber(edges.length - MAX_LISTED)} more</span>
-      )}
-    </section>
-  );
+  const detail = isBlock ? "" : detailOf(node);
+  const callee = fullName(viewer.trace.value, detail);
   const what = changeNames(node.changes ?? 0).join(", ");
   return (
     <section class="graph-details" aria-label="Selected node">
@@ -69,8 +47,58 @@ export function Details({ controller }: { controller: Controller }) {
       {node.status === "changed" && node.former && <Text node={node.former} tone="was" />}
       <Text node={node} tone={node.status === "changed" ? "now" : ""} />
       {custom && <pre>{custom.tooltip}</pre>}
-      {list(isBlock ? "Predecessors" : "Producers", graph.inputs[id], "source")}
-      {list(isBlock ? "Successors" : "Consumers", graph.outputs[id], "target")}
+      {callee !== detail && <pre>{callee}</pre>}
+      <Edges
+        key={`${id} in`}
+        {...{ controller }}
+        title={isBlock ? "Predecessors" : "Producers"}
+        end="source"
+      />
+      <Edges
+        key={`${id} out`}
+        {...{ controller }}
+        title={isBlock ? "Successors" : "Consumers"}
+        end="target"
+      />
+    </section>
+  );
+}
+
+function Edges(props: { controller: Controller; title: string; end: "source" | "target" }) {
+  const { controller, title, end } = props;
+  const [limit, setLimit] = useState(LISTED.first);
+  const graph = controller.graph.value;
+  const edges = graph[end === "source" ? "inputs" : "outputs"][controller.selected.value] ?? [];
+  return (
+    <section aria-label={title}>
+      <h4 class={`graph-${end}`}>
+        {title} <span class="muted">{formatNumber(edges.length)}</span>
+      </h4>
+      {edges.slice(0, limit).map((edge, at) => {
+        const { opcode, name } = graph.nodes[edge[end]];
+        const remarks = isBranch(edge.kind)
+          ? [edge.name, edge.kind === "back" && "back"]
+          : [opcode, edge.kind !== "value" && edge.kind];
+        const remark = [...remarks, edge.status].filter(Boolean).join(" · ");
+        return (
+          <button
+            key={at}
+            type="button"
+            class="clipped"
+            title={`${name || edge.name} ${remark}`}
+            onClick={() => controller.select(edge[end])}
+          >
+            <code>
+              {name || edge.name} <span class="muted">{remark}</span>
+            </code>
+          </button>
+        );
+      })}
+      {edges.length > limit && (
+        <button type="button" class="graph-more" onClick={() => setLimit(limit + LISTED.atOnce)}>
+          and {formatNumber(edges.length - limit)} more
+        </button>
+      )}
     </section>
   );
 }

@@ -1,7 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useKeys } from "../../app/keys";
 import type { Viewer } from "../../app/viewer";
-import { Button, EmptyState, ZoomButtons } from "../../ui/controls";
+import { Button, EmptyState, Notice, ZoomButtons } from "../../ui/controls";
+import { shortName } from "../../ui/names";
 import { counted } from "../../ui/text";
 import { download } from "../../ui/transfer";
 import { Canvas } from "./Canvas";
@@ -49,6 +50,11 @@ export function GraphView({ viewer }: { viewer: Viewer }) {
   return (
     <>
       <GraphToolbar {...{ controller, pairing }} />
+      {controller.graph.value.notes.map((text) => (
+        <Notice key={text} kind="note">
+          {text}
+        </Notice>
+      ))}
       <div class="graph-body">
         <div class="graph-area" ref={area}>
           {isDrawn && <Canvas {...{ controller, drawing, camera }} isStale={isBusy} />}
@@ -81,8 +87,9 @@ export function GraphView({ viewer }: { viewer: Viewer }) {
   );
 }
 
-function whyEmpty({ name, mode, versions }: Controller): string {
-  if (!name.value) return "There is no function here.";
+function whyEmpty({ name: key, mode, versions, viewer }: Controller): string {
+  const name = shortName(viewer.trace.value, key.value);
+  if (!name) return "There is no function here.";
   const { before, after } = versions.value;
   const unit = mode.value === "changes" ? (after ?? before) : versions.value[mode.value];
   if (!unit) return `${name} does not exist ${mode} this pass.`;

@@ -5,8 +5,9 @@
 import { useMemo } from "preact/hooks";
 import type { Controller } from "./controller";
 import type { Drawing } from "./drawing";
+import { clipped } from "./model/labels";
 import { type Card, TEXT } from "./picture/cards";
-import { type Box, frameLabel } from "./picture/layout";
+import { arrowLabel, type Box, frameLabel } from "./picture/layout";
 import type { Item } from "./picture/picture";
 
 interface Props {
@@ -53,11 +54,12 @@ export function Shapes({ controller, drawing, selected, isLive }: Props) {
           </g>
         );
       })}
-      {picture.arrows.map(({ source, target, edge }, at) => {
+      {picture.arrows.map((arrow, at) => {
+        const { source, target, edge, conditions } = arrow;
         const route = layout.routes[at];
         if (!route) return null;
         const role = target === own ? "producer" : source === own ? "consumer" : "";
-        const isBranch = edge.kind === "branch" || edge.kind === "back";
+        const name = conditions.length ? clipped(conditions.join(", "), 600) : edge.name;
         return (
           <g
             key={at}
@@ -66,12 +68,12 @@ export function Shapes({ controller, drawing, selected, isLive }: Props) {
             data-status={edge.status}
             data-role={role}
           >
-            <title>{`${edge.name} (${[edge.kind, edge.status].filter(Boolean).join(", ")})`}</title>
+            <title>{`${name} (${[edge.kind, edge.status].filter(Boolean).join(", ")})`}</title>
             <path d={route.path} />
             <path d={route.tip} class="graph-tip" />
-            {isBranch && (
-              <text x={route.middle[0] + 4} y={route.middle[1] + 4}>
-                {edge.name}
+            {route.label.length > 0 && (
+              <text x={route.label[0] + 2} y={route.label[1] + 4} text-anchor="middle">
+                {arrowLabel(arrow)}
               </text>
             )}
           </g>

@@ -9,7 +9,14 @@ const MARGIN = 20;
 const LEGIBLE = 0.78;
 const LARGEST_FIT = 1.15;
 
+export interface Viewpoint {
+  transform: ZoomTransform;
+  /** What was fitted, for as long as nothing has moved it since. */
+  fitted?: { bounds: Box; start?: Box };
+}
+
 export class Camera {
+  private fitted: Viewpoint["fitted"];
   private readonly behaviour = zoom<SVGSVGElement, unknown>().scaleExtent([0.02, 4]);
 
   /** In a notebook, the wheel scrolls the page until the viewer has been clicked. */
@@ -21,7 +28,10 @@ export class Camera {
       .clickDistance(4)
       .filter((event) => (event.type === "wheel" ? event.ctrlKey || event.metaKey : !event.button))
       .wheelDelta((event) => -Math.max(-0.4, Math.min(event.deltaY * 0.01, 0.4)))
-      .on("zoom", ({ transform }) => svg.querySelector("g")?.setAttribute("transform", transform));
+      .on("zoom", ({ transform }) => {
+        this.fitted = undefined;
+        svg.querySelector("g")?.setAttribute("transform", transform);
+      });
     select(svg).call(this.behaviour).on("dblclick.zoom", null);
     const scroll = (event: WheelEvent) => {
       if (event.ctrlKey || event.metaKey || !ownsWheel()) return;
@@ -39,6 +49,15 @@ export class Camera {
 
   private moveTo(x: number, y: number, scale: number): void {
     this.behaviour.transform(select(this.svg), zoomIdentity.translate(x, y).scale(scale));
+  }
+
+  get viewpoint(): Viewpoint {
+    return { transform: this.transform, fitted: this.fitted };
+  }
+
+  set viewpoint({ transform: { x, y, k }, fitted }: Viewpoint) {
+    this.moveTo(x, y, k);
+    this.fitted = fitted;
   }
 
   panBy(dx: number, dy: number): void {
@@ -76,6 +95,22 @@ export class Camera {
       return Math.min(Math.max(centred, spare - MARGIN), MARGIN) - bounds[axis] * scale;
     };
     this.moveTo(offset(width, "x", "width"), offset(height, "y", "height"), scale);
+    this.fitted = { bounds, start };
+  }
+
+  /** For a frame of another size. A picture that was moved by hand stays as it is. */
+  refit(selected?: Box): void {
+    const { fitted } = this;
+    if (fitted) this.fit(fitted.bounds, fitted.start && (selected ?? fitted.start));
+  }
+
+  /** Like `show`, and large enough to be read. */
+  seek(box: Box): void {
+    const { clientWidth: width, clientHeight: height } = this.svg;
+    const { k } = this.transform;
+    const fills = Math.min(width / box.width, height / box.height);
+    if (k >= LEGIBLE && k <= Math.max(fills, 1)) this.show(box);
+    else this.moveTo((width - box.width) / 2 - box.x, (height - box.height) / 2 - box.y, 1);
   }
 
   /** Brings a box that is far off to the middle, and nudges one at the edge into sight. */
@@ -88,6 +123,7 @@ export class Camera {
       if (Math.abs(needed) > extent / 2) return extent / 2 - centre;
       return needed + Math.sign(needed) * MARGIN;
     };
-    this.panBy(shift(x - left, box.width, width), shift(y - top, box.height, height));
+    const [dx, dy] = [shift(x - left, box.width, width), shift(y - top, box.height, height)];
+    if (dx || dy) this.panBy(dx, dy);
   }
 }

@@ -4,6 +4,8 @@ import { batch, computed, signal } from "@preact/signals";
 import type { GraphOptions } from "../../app/state";
 import type { Viewer } from "../../app/viewer";
 import { SIDES } from "../../payload/pairing";
+import { spellingsOf } from "../../ui/names";
+import type { Viewpoint } from "./camera";
 import { type Graph, NO_NODE } from "./model/graph";
 import { cardOf, summaryOf } from "./picture/cards";
 import { Fate } from "./picture/choose";
@@ -46,6 +48,10 @@ export class Controller {
   private pickedName?: string;
   /** A node of the box that was last opened or closed, which should stay where it is. */
   touched = NO_NODE;
+  /** Whether the selection was sought, and is still to be brought into view. */
+  readonly isSought = signal(false);
+  /** How a picture was being looked at when the tab was left. */
+  left?: { dot: string; selected: number; viewpoint: Viewpoint };
 
   constructor(readonly viewer: Viewer) {}
 
@@ -122,7 +128,8 @@ export class Controller {
       inlines: !this.drawsConstants.value,
       limit: this.limit.value,
     });
-    const cards = picture.items.map((item) => cardOf(graph, item, this.presentation.value));
+    const [trace, presentation] = [this.viewer.trace.peek(), this.presentation.value];
+    const cards = picture.items.map((item) => cardOf(trace, graph, item, presentation));
     return { picture, cards, dot: dotOf(picture, cards, this.direction.value) };
   });
 
@@ -134,7 +141,9 @@ export class Controller {
   });
 
   private readonly searchTexts = computed(() =>
-    this.graph.value.nodes.map((node) => `${node.opcode} ${summaryOf(node)}`.toLowerCase()),
+    this.graph.value.nodes.map((node) =>
+      spellingsOf(this.viewer.trace.peek(), `${node.opcode} ${summaryOf(node)}`),
+    ),
   );
 
   select(id: number): void {
@@ -167,7 +176,10 @@ export class Controller {
   go(ids: number[], direction: number): void {
     const current = this.selected.peek();
     const ordered = direction > 0 ? ids : ids.toReversed();
+    if (!ids.length) return;
     this.select(ordered.find((id) => (id - current) * direction > 0) ?? ordered[0]);
+    this.revealSelected();
+    this.isSought.value = true;
   }
 
   setOpen(cluster: number, isOpen: boolean): void {

@@ -1,6 +1,6 @@
 /** The arrows between a picture's items. Long ones cost the layout most and read worst. */
 
-import { closesLoop, type Edge, type Graph } from "../model/graph";
+import { closesLoop, type Edge, type Graph, isBranch } from "../model/graph";
 import { Fate } from "./choose";
 import { flowOf, type Pair, ranksOf, stacking, strays, tiers } from "./order";
 import type { Item } from "./picture";
@@ -12,6 +12,8 @@ export interface Arrow {
   edge: Edge;
   /** About how many rows it crosses. */
   span: number;
+  /** When its branches are taken. */
+  conditions: string[];
 }
 
 /** A picture of up to this many items has every arrow. */
@@ -22,10 +24,12 @@ const MAX_FOLD_FAN = 2;
 
 export function connect(graph: Graph, items: Item[], itemOf: Int32Array, fates: Uint8Array) {
   const all: Arrow[] = [];
-  const seen = new Set<string>();
+  const seen = new Map<string, Arrow>();
   const isSmall = items.length <= SMALL;
   const name = (edge: Edge, item: Item) => {
-    if (edge.status !== "removed") item.named.set(edge.name, edge.source);
+    // A branch's own name is its condition.
+    const text = isBranch(edge.kind) ? graph.nodes[edge.source].name : edge.name;
+    if (edge.status !== "removed") item.named.set(text, edge.source);
   };
   for (const edge of graph.edges) {
     const [source, target] = [itemOf[edge.source], itemOf[edge.target]];
@@ -33,10 +37,14 @@ export function connect(graph: Graph, items: Item[], itemOf: Int32Array, fates: 
     if (source < 0 || target < 0) continue;
     const isPlain = items[source].kind === "node" && items[target].kind === "node";
     const key = `${source} ${target} ${edge.status} ${closesLoop(edge.kind)}`;
-    const isRepeat = seen.has(key) && !(isPlain && (isSmall || edge.kind === "branch"));
-    if (isRepeat || (source === target && !isPlain)) continue;
-    seen.add(key);
-    all.push({ source, target, edge, span: 0 });
+    const conditions = isBranch(edge.kind) && edge.name ? [edge.name] : [];
+    const earlier = seen.get(key);
+    if (earlier && (isBranch(edge.kind) || !(isPlain && isSmall))) {
+      earlier.conditions.push(...conditions);
+    } else if (source !== target || isPlain) {
+      all.push({ source, target, edge, span: 0, conditions });
+      seen.set(key, all[all.length - 1]);
+    }
   }
   const orderFor = (flow: Pair[]) => {
     const loose = strays(items, flow);
@@ -46,7 +54,9 @@ export function connect(graph: Graph, items: Item[], itemOf: Int32Array, fates: 
   for (const arrow of all) arrow.span = Math.abs(ranks[arrow.target] - ranks[arrow.source]);
   const headers = new Set(items.map(({ parent }) => itemOf[graph.clusters[parent]?.head]));
   const kept = isSmall ? new Set(all) : thinned(all, items, headers);
-  for (const arrow of all) if (!kept.has(arrow)) name(arrow.edge, items[arrow.target]);
+  for (const arrow of all) {
+    if (!kept.has(arrow)) name(arrow.edge, items[arrow.target]);
+  }
   const arrows = all.filter((arrow) => kept.has(arrow));
   const order = orderFor(flowOf(arrows));
   return { arrows, order: [...order, ...tiers(items.length, [...flowOf(arrows), ...order])] };

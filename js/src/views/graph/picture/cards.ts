@@ -1,5 +1,7 @@
 /** What each box says, and so how large it is. */
 
+import type { Trace } from "../../../payload/trace";
+import { fullName, shortName } from "../../../ui/names";
 import { counted, formatNumber } from "../../../ui/text";
 import { bodyOf } from "../model/control";
 import type { Graph, Node, Status } from "../model/graph";
@@ -38,8 +40,11 @@ export function textWidth(text: string): number {
   return text.replace(/[\u2e80-\uffff]/g, "  ").length * TEXT.advance;
 }
 
-export function cardOf(graph: Graph, item: Item, presentation?: Presentation): Card {
-  const card = item.kind === "node" ? nodeCard(graph, item, presentation) : groupCard(graph, item);
+export function cardOf(trace: Trace, graph: Graph, item: Item, presentation?: Presentation): Card {
+  const card =
+    item.kind === "node"
+      ? nodeCard(trace, graph, item, presentation)
+      : groupCard(trace, graph, item);
   const rows = card.rows.map((row) => row.filter(([text]) => text)).filter((row) => row.length);
   if (card.status) rows[0] = [[SIGNS[card.status], "title"], ...(rows[0] ?? [])];
   const widths = rows.map((row) => textWidth(row.map(([text]) => text).join(" ")));
@@ -49,7 +54,7 @@ export function cardOf(graph: Graph, item: Item, presentation?: Presentation): C
 
 type Content = Omit<Card, "width" | "height">;
 
-function nodeCard(graph: Graph, item: Item, presentation?: Presentation): Content {
+function nodeCard(trace: Trace, graph: Graph, item: Item, presentation?: Presentation): Content {
   const node = graph.nodes[item.subject];
   const { kind, status } = node;
   const custom = presentation?.of(node);
@@ -62,8 +67,8 @@ function nodeCard(graph: Graph, item: Item, presentation?: Presentation): Conten
         ];
       })
     : kind === "block"
-      ? blockRows(node)
-      : compactRows(node);
+      ? blockRows(trace, node)
+      : compactRows(trace, node);
   const writes = graph.inputs[item.subject].filter((edge) => edge.kind === "write" && !node.name);
   const written = new Set(
     writes.filter((edge) => edge.status !== "removed").map(({ name }) => name),
@@ -76,7 +81,7 @@ function nodeCard(graph: Graph, item: Item, presentation?: Presentation): Conten
     const names = named.map(([name, id]) => literalOf(graph.nodes[id]) || name);
     rows.push([[clipped(`← ${names.join(", ")}`, MAX_WORD + 8), "faint"]]);
   }
-  const tooltip = custom?.tooltip ?? clipped(summaryOf(node), 600);
+  const tooltip = custom?.tooltip ?? clipped(fullName(trace, summaryOf(node)), 600);
   const series = kind === "operation" ? seriesOf(node) : undefined;
   return { rows, tooltip, shape: kind, status, series, fill: status ? undefined : custom?.fill };
 }
@@ -94,7 +99,7 @@ function literalOf(node: Node): string {
   return (brief.length <= MAX_WORD && brief) || "";
 }
 
-function compactRows(node: Node): Row[] {
+function compactRows(trace: Trace, node: Node): Row[] {
   const type = clipped(shortType(typeOf(node), node.unit.language), MAX_TYPE);
   const name = clipped(node.name, MAX_WORD);
   const result: Row = [
@@ -102,10 +107,10 @@ function compactRows(node: Node): Row[] {
     [type, "faint"],
   ];
   if (node.opcode === "argument") return [[[name, "title"]], [[type, "faint"]]];
-  const [opcode, detail] = [
-    clipped(titleOf(node), MAX_WORD + 14),
-    clipped(detailOf(node), MAX_WORD),
-  ];
+  const opcode = clipped(titleOf(node), MAX_WORD + 14);
+  const readable = shortName(trace, detailOf(node));
+  // A demangled name ends in what tells it from others.
+  const detail = clipped(readable, readable === detailOf(node) ? MAX_WORD : MAX_CODE);
   const was = node.former && titleOf(node.former) !== titleOf(node) ? titleOf(node.former) : "";
   const former: Row = [[was && clipped(`was ${was}`, MAX_WORD + 14), "faint"]];
   const isLong = opcode.length + detail.length > Math.max(name.length + type.length, MAX_WORD);
@@ -113,11 +118,11 @@ function compactRows(node: Node): Row[] {
   return [...(isLong ? heading : [heading.flat()]), result, former];
 }
 
-function blockRows(node: Node): Row[] {
+function blockRows(trace: Trace, node: Node): Row[] {
   const body = bodyOf(node);
   const row = (statement: number): Row => {
     const text = lineOf(node.unit, statement).replace(/, (align \d+|![\w.]+ !\d+)/g, "");
-    return [[clipped(text, MAX_CODE), "plain"]];
+    return [[clipped(shortName(trace, text), MAX_CODE), "plain"]];
   };
   const title: Row = [[clipped(node.name, MAX_CODE), "title"]];
   if (body.length <= MAX_BLOCK_ROWS) return [title, ...body.map(row)];
@@ -130,7 +135,7 @@ export function shortLabel(label: string): string {
   return label.replace(/^(with [\w.]+\().*?("[^"]*").*/, "$1$2)");
 }
 
-function groupCard(graph: Graph, { kind, subject, nodes }: Item): Content {
+function groupCard(trace: Trace, graph: Graph, { kind, subject, nodes }: Item): Content {
   const count = (status: Status) => nodes.filter((id) => graph.nodes[id].status === status).length;
   const marks = (["added", "removed", "changed"] as const).map((status): Row[number] => [
     count(status) ? SIGNS[status] + formatNumber(count(status)) : "",
@@ -146,7 +151,7 @@ function groupCard(graph: Graph, { kind, subject, nodes }: Item): Content {
   const operation = graph.nodes[head];
   const isTitled = operation && !operation.unit.language.indented;
   const rows: Row[] = isTitled
-    ? compactRows(operation)
+    ? compactRows(trace, operation)
     : [[[clipped(shortLabel(label), 48), "title"]]];
   rows[0].unshift(["▸", "faint"]);
   if (isBody || isCall) {

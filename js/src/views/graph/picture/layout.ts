@@ -2,6 +2,7 @@
 
 import { append, closesLoop, NO_CLUSTER } from "../model/graph";
 import { clipped } from "../model/labels";
+import type { Arrow } from "./arrows";
 import { type Card, shortLabel, textWidth } from "./cards";
 import type { Picture } from "./picture";
 
@@ -17,10 +18,11 @@ export interface Layout {
   boxes: Box[];
   /** By cluster. */
   frames: Map<number, Box>;
-  routes: { path: string; tip: string; middle: number[] }[];
+  routes: { path: string; tip: string; label: number[] }[];
 }
 
 const POINTS_PER_INCH = 72;
+const MAX_CONDITIONS = 4;
 const TIP = { length: 7, halfWidth: 3.2 };
 
 export function frameLabel({ graph }: Picture, cluster: number): string {
@@ -28,6 +30,17 @@ export function frameLabel({ graph }: Picture, cluster: number): string {
   // An operation's own node, just below, says the rest.
   const opcode = isCall ? undefined : graph.nodes[head]?.opcode;
   return `▾ ${clipped(opcode ?? shortLabel(label), 36)}`;
+}
+
+export function arrowLabel({ conditions }: Arrow): string {
+  const listed = conditions.slice(0, MAX_CONDITIONS).join(", ");
+  const rest = conditions.length - MAX_CONDITIONS;
+  return rest > 0 ? `${listed} and ${rest} more` : listed;
+}
+
+function roomFor(text: string): string {
+  const width = Math.ceil(textWidth(text));
+  return `label=<<table border="0" width="${width}" height="10"><tr><td></td></tr></table>>`;
 }
 
 export function dotOf(picture: Picture, cards: Card[], direction: string): string {
@@ -38,22 +51,23 @@ export function dotOf(picture: Picture, cards: Card[], direction: string): strin
     append(members, parent, `n${at}[width=${width.toFixed(3)} height=${height.toFixed(3)}]`);
   });
   for (const id of frames.toReversed()) {
-    const width = Math.ceil(textWidth(frameLabel(picture, id)));
-    const room = `<table border="0" width="${width}" height="10"><tr><td></td></tr></table>`;
+    const room = roomFor(frameLabel(picture, id));
     const body = members.get(id)?.join("\n");
-    append(members, graph.clusters[id].parent, `subgraph cluster${id}{label=<${room}>\n${body}}`);
+    append(members, graph.clusters[id].parent, `subgraph cluster${id}{${room}\n${body}}`);
   }
-  const edges = arrows.map(({ source, target, edge, span }, at) => {
+  const edges = arrows.map((arrow, at) => {
+    const { source, target, edge, span } = arrow;
     // Written backwards, an edge that closes a loop leaves the ranks in the program's order.
     const [from, to] = closesLoop(edge.kind) ? [target, source] : [source, target];
     const isInner = items[source].parent === items[target].parent;
     const weight = closesLoop(edge.kind) || span > 1 ? 1 : isInner ? 8 : 4;
-    return `n${from}->n${to}[id=${at} weight=${weight}${closesLoop(edge.kind) ? " dir=back" : ""}]`;
+    const room = arrow.conditions.length ? roomFor(`${arrowLabel(arrow)} `) : "";
+    const head = closesLoop(edge.kind) ? "dir=back" : "";
+    return `n${from}->n${to}[id=${at} weight=${weight} ${head} ${room}]`;
   });
-  const gap = graph.nodes[0]?.kind === "block" ? 0.5 : 0.33;
   const rank = /^(BT|LR|RL)$/.test(direction) ? direction : "TB";
   return [
-    `digraph{rankdir=${rank} nodesep=0.25 ranksep=${gap} newrank=true nslimit=20 labeljust=l`,
+    `digraph{rankdir=${rank} nodesep=0.25 ranksep=0.33 newrank=true nslimit=20 labeljust=l`,
     'labelloc=t node[shape=box fixedsize=true label=""] edge[arrowsize=0.6]',
     ...(members.get(NO_CLUSTER) ?? []),
     ...edges,
@@ -65,7 +79,7 @@ export function dotOf(picture: Picture, cards: Card[], direction: string): strin
 interface Output {
   bb: string;
   objects?: { name: string; bb?: string; pos?: string }[];
-  edges?: { id?: string; pos?: string }[];
+  edges?: { id?: string; pos?: string; lp?: string }[];
 }
 
 export function readLayout(text: string, cards: Card[]): Layout {
@@ -78,8 +92,8 @@ export function readLayout(text: string, cards: Card[]): Layout {
     const [[x, y], { width, height }] = [numbers(pos), cards[id]];
     layout.boxes[id] = { x: x - width / 2, y: y - height / 2, width, height };
   }
-  for (const { id, pos } of output.edges ?? []) {
-    if (id && pos) layout.routes[Number(id)] = routeOf(pos);
+  for (const { id, pos, lp } of output.edges ?? []) {
+    if (id && pos) layout.routes[Number(id)] = { ...routeOf(pos), label: lp ? numbers(lp) : [] };
   }
   return layout;
 }
@@ -94,7 +108,7 @@ function boxOf(text: string): Box {
 }
 
 /** A spline starts with `e,x,y` or `s,x,y`: the point of its arrow, at its end or its start. */
-function routeOf(spline: string): Layout["routes"][number] {
+function routeOf(spline: string) {
   const [end, ...points] = spline.split(" ");
   if (end[0] === "s") points.reverse();
   const [[x, y], [fromX, fromY]] = [end.slice(2), points[points.length - 1]].map(numbers);
@@ -105,6 +119,5 @@ function routeOf(spline: string): Layout["routes"][number] {
   return {
     path: `M${points[0]}C${points.slice(1).join(" ")}`,
     tip: `M${x},${y}L${corner(TIP.halfWidth)}L${corner(-TIP.halfWidth)}Z`,
-    middle: numbers(points[1]),
   };
 }
