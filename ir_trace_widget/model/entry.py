@@ -1,9 +1,12 @@
 """What a reader is given."""
 
 import io
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
+
+from ir_trace_widget.model.sections import Sections
 
 HEAD_CHARACTERS = 256 * 1024
 
@@ -16,7 +19,7 @@ class Entry(ABC):
     """How an error message names it."""
     is_folder: bool
     warnings: tuple[str, ...] = ()
-    """What went wrong in unpacking it, short of an error."""
+    """What went wrong in unpacking or reading it, short of an error."""
 
     @property
     @abstractmethod
@@ -55,6 +58,10 @@ class Entry(ABC):
     def stream_log(self) -> Iterator[str]:
         """`log` in pieces of whole lines, so that a large file is never held at once."""
         yield self.log
+
+    def sections(self, banner: re.Pattern[str]) -> Sections:
+        """`log` as a stream, cut at the lines that hold a banner."""
+        return Sections(self.stream_log(), banner, self.label)
 
     def open(self) -> io.BufferedIOBase:
         """What `read_bytes` gives, as a stream."""

@@ -1,138 +1,148 @@
-"""Compressed files and archives, opened in memory."""
+"""Compressed files and archives. A compressed file is unpacked anew each time it is read."""
 
-import bz2
-import gzip
 import io
-import lzma
 import re
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from functools import partial
+from contextlib import contextmanager
+from functools import cached_property, partial
 from typing import NamedTuple
+
+from xopen import xopen
 
 from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers import refusals
-from ir_trace_widget.readers.entries import MemoryEntry, is_hidden
+from ir_trace_widget.readers.entries import (
+    HeldBytes,
+    MemoryEntry,
+    StreamedEntry,
+    is_hidden,
+)
 from ir_trace_widget.support import limits
 
-_DECOMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
-    b"\x1f\x8b": lambda stream: gzip.GzipFile(fileobj=stream),
-    b"\xfd7zXZ\0": lzma.LZMAFile,
-    **{b"BZh%d1AY&SY" % level: bz2.BZ2File for level in range(1, 10)},
-}
 _ZIP = (b"PK\3\4", b"PK\5\6")
-_SUFFIX = re.compile(r"(?<=.)(?:\.tar)?\.(?:gz|xz|bz2|zip|tar|tgz|txz|tbz2?)$", re.IGNORECASE)
-_CHUNK_BYTES = 1024**2
-# `zipfile` raises RuntimeError for a password or an unknown method, ValueError for bad offsets.
-_DAMAGE = (
-    *(OSError, EOFError, RuntimeError, ValueError, OverflowError),
-    *(zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile),
-)
+_SUFFIX = re.compile(r"(?<=.)(?:\.tar)?\.(?:gz|xz|bz2|zst|zip|tar|t[gx]z|tbz2?)$", re.IGNORECASE)
+_LONGEST_READ = 32 * 1024
 
 
 class _Member(NamedTuple):
     path: str
     size: int
-    read: Callable[[], bytes] | None
+    read: Callable[[], HeldBytes] | None
     """None for what is not a file."""
 
 
-def unpack(name: str, label: str, data: bytes, depth: int = 0) -> Entry:
-    """What the bytes hold, told by their content. An archive of one entry stands for it."""
-    opener = next((each for magic, each in _DECOMPRESSORS.items() if data.startswith(magic)), None)
-    if not (opener or data.startswith(_ZIP) or _is_tar(data)):
-        return MemoryEntry(name, label, data)
+def unpack(name: str, label: str, data: bytes) -> Entry:
+    return unpacked(MemoryEntry(name, label, data))
+
+
+def unpacked(file: Entry, depth: int = 0) -> Entry:
+    """What the file holds, told by its content. An archive of one entry stands for it."""
+    with _unpacking(file.label), file.open() as stream, _decompressor(stream) as inner:
+        is_compressed = inner is not stream
+    content = _Decompressed(file) if is_compressed else file
+    with content.open() as stream:
+        start = stream.read(tarfile.BLOCKSIZE)
+    is_zip, is_tar = start.startswith(_ZIP) and not is_compressed, _is_tar(start)
+    if not (is_compressed or is_zip or is_tar):
+        return file
     if depth >= limits.MAX_ARCHIVE_DEPTH:
         raise TraceError(
-            f"{label}: archives nest more than the limit of {limits.MAX_ARCHIVE_DEPTH} deep; "
+            f"{file.label}: archives nest more than the limit of {limits.MAX_ARCHIVE_DEPTH} deep; "
             "unpack it first"
         )
-    name = _SUFFIX.sub("", name)
-    try:
-        if opener and not _is_tar(_head(opener(io.BytesIO(data)))):
-            content, warnings = _decompress(opener(io.BytesIO(data)), label)
-            entry = unpack(name, label, content, depth + 1)
-            entry.warnings += warnings
-            return entry
-        if data.startswith(_ZIP):
-            entry = _folder(name, label, _zip_members(data, label))
-        else:
-            stream = io.BytesIO(data)
-            entry = _folder(name, label, _tar_members(opener(stream) if opener else stream))
-    except _DAMAGE as error:
-        raise TraceError(f"cannot unpack {label}: {error}; copy or pack it again") from error
+    if not (is_zip or is_tar):
+        return unpacked(content, depth + 1)
+    with _unpacking(file.label):
+        members = _zip_members(content) if is_zip else _tar_members(content)
+        entry = _folder(_SUFFIX.sub("", file.name), file.label, members)
     while len(entry.children) == 1:
         (entry,) = entry.children.values()
-    if entry.is_folder:
-        return entry
-    return unpack(entry.name, entry.label, entry.read_bytes(), depth + 1)
+    return entry if entry.is_folder else unpacked(entry, depth + 1)
 
 
-def _is_tar(data: bytes) -> bool:
-    return data[257:263] in (b"ustar\0", b"ustar ")
+def _decompressor(stream: io.BufferedIOBase) -> io.BufferedIOBase:
+    """The stream itself if it is not compressed. With no threads, xopen starts no program."""
+    return xopen(stream, "rb", threads=0)  # type: ignore[call-overload,no-any-return]
 
 
-def _head(stream: io.BufferedIOBase) -> bytes:
+@contextmanager
+def _unpacking(label: str) -> Iterator[None]:
     try:
-        return stream.read(tarfile.BLOCKSIZE)
-    except EOFError:
-        return b""
+        yield
+    except (TraceError, MemoryError):
+        raise
+    except Exception as error:
+        # Each library has errors of its own, and which ones xopen uses depends on the platform.
+        raise TraceError(f"cannot unpack {label}: {error}; copy or pack it again") from error
 
 
-def _decompress(stream: io.BufferedIOBase, label: str) -> tuple[bytes, tuple[str, ...]]:
-    """One file's content, checked as it grows so that an endless one is refused early."""
-    content = io.BytesIO()
-    line_count = line_start = 0
+class _Decompressed(StreamedEntry):
+    def __init__(self, packed: Entry) -> None:
+        self.name, self.label, self.is_folder = _SUFFIX.sub("", packed.name), packed.label, False
+        self._packed = packed
+
+    @cached_property
+    def size(self) -> int:
+        return sum(map(len, self.chunks()))
+
+    def chunks(self) -> Iterator[bytes]:
+        size = 0
+        with _unpacking(self.label), self._packed.open() as packed, _decompressor(packed) as stream:
+            try:
+                # The read that meets a cut returns nothing, so each is a small share of the whole.
+                while chunk := stream.read1(min(64 + size // 256, _LONGEST_READ)):
+                    size += len(chunk)
+                    refusals.check_size(size, self.label)
+                    yield chunk
+            except EOFError:
+                if not size:
+                    raise
+                self.warn(f"{self.label} is cut off; what comes before the cut was read.")
+        self.warn(*self._packed.warnings)
+
+
+def _is_tar(start: bytes) -> bool:
     try:
-        while chunk := stream.read1(_CHUNK_BYTES):
-            if (end := chunk.rfind(b"\n")) >= 0:
-                line_count += chunk.count(b"\n")
-                line_start = content.tell() + end
-            content.write(chunk)
-            refusals.check_size(content.tell(), label)
-            refusals.check_line_count(line_count, label)
-            # No character takes more than four bytes; `decode` applies the exact limit.
-            if content.tell() - line_start > 4 * limits.MAX_LINE_CHARACTERS:
-                raise refusals.long_line_error(label, line_count + 1)
-    except EOFError:
-        if not content.tell():
-            raise
-        return content.getvalue(), (f"{label} is cut off; what comes before the cut was read.",)
-    return content.getvalue(), ()
+        tarfile.TarInfo.frombuf(start, "utf-8", "replace")
+    except tarfile.HeaderError:
+        return False
+    return True
 
 
-def _zip_members(data: bytes, label: str) -> Iterator[_Member]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        refusals.check_size(sum(info.file_size for info in archive.infolist()), label)
+def _zip_members(file: Entry) -> Iterator[_Member]:
+    with zipfile.ZipFile(io.BytesIO(file.read_bytes())) as archive:
+        refusals.check_size(sum(info.file_size for info in archive.infolist()), file.label)
 
-        def read(info: zipfile.ZipInfo) -> bytes:
+        def read(info: zipfile.ZipInfo) -> HeldBytes:
             with archive.open(info) as stream:
-                return stream.read(info.file_size + 1)
+                return HeldBytes.read(stream, file.label)
 
         for info in archive.infolist():
             is_file = not info.filename.endswith(("/", "\\"))
             yield _Member(info.filename, info.file_size, partial(read, info) if is_file else None)
 
 
-def _tar_members(stream: io.BufferedIOBase) -> Iterator[_Member]:
-    with tarfile.open(fileobj=stream, mode="r:") as archive:
-        contents: dict[str, bytes] = {}
+def _tar_members(file: Entry) -> Iterator[_Member]:
+    with file.open() as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+        contents: dict[str, HeldBytes] = {}
 
-        def read(info: tarfile.TarInfo) -> bytes:
-            file = archive.extractfile(info)
-            return contents.setdefault(info.name, file.read() if file else b"")
+        def read(info: tarfile.TarInfo) -> HeldBytes:
+            own = archive.extractfile(info) or io.BytesIO()
+            return contents.setdefault(info.name, HeldBytes.read(own, file.label))
 
         for info in archive:
             if info.islnk() and info.linkname in contents:
                 # Tools that remove duplicates link the equal snapshots of passes that did nothing.
-                linked = contents[info.linkname]
-                yield _Member(info.name, len(linked), partial(bytes, linked))
+                name = info.linkname
+                yield _Member(info.name, contents[name].size, partial(contents.__getitem__, name))
             else:
                 size = max(info.size, 0)
                 yield _Member(info.name, size, partial(read, info) if info.isfile() else None)
+    if file.warnings:
+        raise EOFError("it is cut off")
 
 
 def _folder(name: str, label: str, members: Iterator[_Member]) -> Entry:

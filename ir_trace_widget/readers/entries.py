@@ -1,25 +1,105 @@
 """Files and folders as readers see them, whether on disk or inside an archive."""
 
+import io
 import os
-from functools import cached_property
+import zlib
+from abc import abstractmethod
+from collections.abc import Generator, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
+from typing import IO, Any, NamedTuple
 
 from ir_trace_widget import registry
 from ir_trace_widget.model.entry import Entry as Entry
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.readers.decoding import clean_log, decode
+from ir_trace_widget.readers.cleaning import LogCleaner
+from ir_trace_widget.readers.decoding import decode, decode_stream
 from ir_trace_widget.readers.refusals import check_size
 from ir_trace_widget.support.files import PathLike
 
+CHUNK_BYTES = 256 * 1024
+_PLAIN_BYTES = 16 * 1024**2
 
-class _Bytes(Entry):
+
+class StreamedEntry(Entry):
+    """An entry whose bytes come in chunks, as often as they are asked for."""
+
+    @abstractmethod
+    def chunks(self) -> Iterator[bytes]: ...
+
+    @property
+    def children(self) -> dict[str, Entry]:
+        return {}
+
+    def open(self) -> io.BufferedIOBase:
+        return io.BufferedReader(_ChunkStream(self.chunks()))
+
+    def read_bytes(self) -> bytes:
+        return b"".join(self.chunks())
+
     def read_text(self, *, strict: bool = True) -> str:
         return decode(self.read_bytes(), self.label, strict=strict)
 
     @cached_property
     def log(self) -> str:
-        """Kept, as every log reader looks at it."""
-        return "" if self.is_folder else clean_log(self.read_text(strict=False))
+        return "".join(self.stream_log())
+
+    def stream_log(self) -> Iterator[str]:
+        if self.is_folder:
+            return
+        cleaner = LogCleaner()
+        with self.open() as stream:
+            chunks = iter(partial(stream.read, CHUNK_BYTES), b"")
+            yield from cleaner.clean(decode_stream(chunks, self.label))
+        if cleaner.rivals:
+            self.warn(
+                "Several processes wrote to this log at once: the dumps of {!r} and {!r} take "
+                "turns, so passes and changes may be false. Keep the lines of one of them, as "
+                "grep -F does.".format(*cleaner.rivals)
+            )
+
+    def warn(self, *warnings: str) -> None:
+        self.warnings = tuple(dict.fromkeys((*self.warnings, *warnings)))
+
+
+class _ChunkStream(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._rest = chunks, memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size
+
+    def close(self) -> None:
+        if isinstance(self._chunks, Generator):
+            self._chunks.close()
+        super().close()
+
+
+class HeldBytes(NamedTuple):
+    """What cannot be read a second time, as from a pipe. If it is long, it is kept compressed."""
+
+    start: bytes
+    rest: tuple[bytes, ...]
+    size: int
+
+    @classmethod
+    def read(cls, stream: IO[bytes], label: str) -> "HeldBytes":
+        start, rest, size = [], [], 0
+        while chunk := stream.read(CHUNK_BYTES):
+            size += len(chunk)
+            check_size(size, label)
+            if size <= _PLAIN_BYTES:
+                start.append(chunk)
+            else:
+                rest.append(zlib.compress(chunk, 1))
+        return cls(b"".join(start), tuple(rest), size)
 
 
 def is_hidden(name: str) -> bool:
@@ -34,7 +114,7 @@ def text_entry(name: str, text: str) -> Entry:
     return MemoryEntry(name, name, text.encode(errors="backslashreplace"))
 
 
-class DiskEntry(_Bytes):
+class DiskEntry(StreamedEntry):
     def __init__(self, path: Path) -> None:
         self.path = path
         self.name = Path(os.path.abspath(path)).name
@@ -65,10 +145,11 @@ class DiskEntry(_Bytes):
         except OSError as error:
             raise self.unreadable(error) from error
 
-    def read_bytes(self) -> bytes:
+    def chunks(self) -> Iterator[bytes]:
         check_size(self.size, self.label)
         try:
-            return self.path.read_bytes()
+            with self.path.open("rb") as stream:
+                yield from iter(partial(stream.read, CHUNK_BYTES), b"")
         except OSError as error:
             raise self.unreadable(error) from error
 
@@ -76,12 +157,14 @@ class DiskEntry(_Bytes):
         return TraceError(f"cannot read {self.label}: {error.strerror or error}")
 
 
-class MemoryEntry(_Bytes):
+class MemoryEntry(StreamedEntry):
     """A file if it is given data, else a folder to be filled."""
 
-    def __init__(self, name: str, label: str, data: bytes | None = None) -> None:
+    def __init__(self, name: str, label: str, data: bytes | HeldBytes | None = None) -> None:
         self.name, self.label, self.is_folder = name, label, data is None
-        self._data = data or b""
+        self._data = (
+            data if isinstance(data, HeldBytes) else HeldBytes(data or b"", (), len(data or b""))
+        )
         self._children: dict[str, Entry] = {}
 
     @cached_property
@@ -90,12 +173,12 @@ class MemoryEntry(_Bytes):
 
     @property
     def size(self) -> int:
-        return len(self._data)
+        return self._data.size
 
-    def read_bytes(self) -> bytes:
-        return self._data
+    def chunks(self) -> Iterator[bytes]:
+        return chain([self._data.start], map(zlib.decompress, self._data.rest))
 
-    def add(self, parts: list[str], data: bytes) -> None:
+    def add(self, parts: list[str], data: bytes | HeldBytes) -> None:
         """Put a file at a path below this folder, before `children` is first read."""
         folder = self
         for part in parts[:-1]:
@@ -104,3 +187,23 @@ class MemoryEntry(_Bytes):
                 child = folder._children[part] = MemoryEntry(part, f"{folder.label}/{part}")
             folder = child
         folder._children[parts[-1]] = MemoryEntry(parts[-1], f"{folder.label}/{parts[-1]}", data)
+
+
+class JoinedLogs(StreamedEntry):
+    """Several logs as one."""
+
+    def __init__(self, name: str, logs: Sequence[Entry]) -> None:
+        self.name, self.label, self.is_folder = name, name, False
+        self._logs = logs
+
+    @property
+    def size(self) -> int:
+        return sum(log.size for log in self._logs)
+
+    def chunks(self) -> Iterator[bytes]:
+        return (piece.encode() for piece in self.stream_log() if piece)
+
+    def stream_log(self) -> Iterator[str]:
+        for index, log in enumerate(self._logs):
+            yield "\n" * bool(index)
+            yield from log.stream_log()

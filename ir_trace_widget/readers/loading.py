@@ -4,29 +4,43 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
-from typing import BinaryIO
+from textwrap import shorten
 
 from ir_trace_widget.model.compiler import Reader
 from ir_trace_widget.model.entry import HEAD_CHARACTERS, Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
-from ir_trace_widget.readers.archives import unpack
+from ir_trace_widget.readers.archives import unpacked
 from ir_trace_widget.readers.decoding import decode
-from ir_trace_widget.readers.entries import DiskEntry, text_entry
+from ir_trace_widget.readers.entries import (
+    DiskEntry,
+    HeldBytes,
+    JoinedLogs,
+    MemoryEntry,
+    text_entry,
+)
 from ir_trace_widget.readers.numbered import NUMBERED_FILES
-from ir_trace_widget.readers.refusals import check_size
+from ir_trace_widget.readers.refusals import check_size, memory_error
 from ir_trace_widget.readers.snapshots import ONE_FILE, binary_kind, read_files
 from ir_trace_widget.registry import readers
 from ir_trace_widget.support import limits
 from ir_trace_widget.support.collector import paused_collector
 from ir_trace_widget.support.files import PathLike
+from ir_trace_widget.support.wording import either
 
 _HTML = re.compile(r"\s*<(?:!|html)", re.IGNORECASE)
 _SNIFFED_BYTES = 4096
+_ERROR = re.compile(
+    r"^(?:[^\s%][^\n]{0,300}?: )?(?:(?:fatal )?error(?:\[\w+\])?: |LLVM ERROR: |[\w.]+Error: "
+    r"|[Uu]nknown (?:command line argument|\w* ?pass)|for the --?\S+ option: "
+    r"|(?:command )?not found$|No such file or directory).*",
+    re.MULTILINE,
+)
+_QUOTED_CHARACTERS = 240
 _LISTED_DUMPS = 8
-_CHUNK_BYTES = 16 * 1024**2
 
 
 def all_readers() -> list[Reader]:
@@ -41,14 +55,15 @@ def reader_names() -> list[str]:
 def open_entry(path: PathLike) -> Entry:
     """A file or folder, an archive's content, or standard input for `-`."""
     if os.fspath(path) == "-":
-        return unpack("stdin", "standard input", _read_standard_input())
+        return unpacked(MemoryEntry("stdin", "standard input", _read_standard_input()))
     entry = DiskEntry.existing(path)
     if entry.is_folder:
         return entry
-    check_size(entry.size, entry.label)
+    if entry.path.is_file():
+        return unpacked(entry)
     try:
-        with entry.path.open("rb") as stream:
-            return unpack(entry.name, entry.label, _read_stream(stream, entry.label))
+        with entry.path.open("rb") as pipe:
+            return unpacked(MemoryEntry(entry.name, entry.label, HeldBytes.read(pipe, entry.label)))
     except OSError as error:
         raise entry.unreadable(error) from error
 
@@ -68,31 +83,25 @@ def read_entries(entries: Sequence[Entry], reader: str | None = None) -> TraceRe
         raise ValueError(f"unknown reader {reader!r}; choose from {', '.join(reader_names())}")
     if not entries:
         raise ValueError("there is nothing to read; give at least one path")
-    with paused_collector():
+    trace = None
+    # Past the `with`, nothing holds what was read, so there is room for the error.
+    with suppress(MemoryError), paused_collector():
         if len(entries) == 1:
             trace = _read_one(entries[0], candidates, is_forced=reader is not None)
         else:
             trace = _read_several(entries, candidates)
+    if trace is None:
+        raise memory_error(entries[0].label)
     warnings = [warning for entry in entries for warning in entry.warnings]
     return replace(trace, warnings=(*warnings, *trace.warnings))
 
 
-def _read_standard_input() -> bytes:
+def _read_standard_input() -> bytes | HeldBytes:
     if sys.stdin is None or sys.stdin.isatty():
         raise TraceError("nothing is piped to standard input; try: COMPILER ... 2>&1 | ir-trace -")
     if not hasattr(sys.stdin, "buffer"):
         return sys.stdin.read().encode(errors="backslashreplace")
-    return _read_stream(sys.stdin.buffer, "standard input")
-
-
-def _read_stream(stream: BinaryIO, label: str) -> bytes:
-    """In chunks, because a pipe does not tell its size."""
-    chunks, size = [], 0
-    while chunk := stream.read(_CHUNK_BYTES):
-        size += len(chunk)
-        check_size(size, label)
-        chunks.append(chunk)
-    return b"".join(chunks)
+    return HeldBytes.read(sys.stdin.buffer, "standard input")
 
 
 def _read_one(entry: Entry, candidates: list[Reader], *, is_forced: bool) -> TraceRecord:
@@ -109,7 +118,9 @@ def _read_one(entry: Entry, candidates: list[Reader], *, is_forced: bool) -> Tra
     inner = entry
     for _ in range(limits.MAX_FOLDER_DEPTH):
         if found := reader_of(inner):
-            return found.read(inner)
+            trace = found.read(inner)
+            own = () if inner is entry else inner.warnings
+            return replace(trace, warnings=(*own, *trace.warnings))
         if len(inner.children) != 1:
             break
         (inner,) = inner.children.values()
@@ -122,7 +133,7 @@ def _read_one(entry: Entry, candidates: list[Reader], *, is_forced: bool) -> Tra
         names = ", ".join(folder.name for folder, _ in dumps[:_LISTED_DUMPS])
         more = ", ..." if len(dumps) > _LISTED_DUMPS else ""
         raise TraceError(f"{inner.label} holds {len(dumps)} dumps ({names}{more}); name one")
-    raise _unrecognised(entry, candidates)
+    raise _unrecognised(entry, candidates, is_forced=is_forced)
 
 
 def _parts(entry: Entry) -> Iterator[Entry]:
@@ -138,19 +149,32 @@ def _parts(entry: Entry) -> Iterator[Entry]:
             start = piece.find("\n", start + HEAD_CHARACTERS * 3 // 4) + 1 or len(piece)
 
 
-def _unrecognised(entry: Entry, candidates: list[Reader]) -> TraceError:
-    looked_for = "; ".join(each.looks_for for each in candidates)
-    return TraceError(f"{entry.label} is {_what_it_is(entry)}. Looked for: {looked_for}")
+def _unrecognised(entry: Entry, candidates: list[Reader], *, is_forced: bool) -> TraceError:
+    if kind := _what_it_is(entry):
+        return TraceError(f"{entry.label} is {kind}")
+    if error := _compiler_error(entry):
+        return TraceError(f"{entry.label} holds no dump, only an error: {error}")
+    if is_forced:
+        looked_for = "; ".join(each.looks_for for each in candidates)
+        return TraceError(f"{entry.label} is not what that reader takes. Looked for: {looked_for}")
+    what = "a dump folder that can be read; to open a log in it, name that file"
+    return TraceError(
+        f"{entry.label} is not {what if entry.is_folder else 'a dump that can be read'}. To learn "
+        f"which flags make one, name its reader: {either(reader_names())}"
+    )
 
 
 def _what_it_is(entry: Entry) -> str:
     if entry.is_folder:
-        if not entry.children:
-            return "an empty folder"
-        return "not a dump folder that can be read; to open a log in it, name that file"
-    if not entry.log.strip():
+        return "" if entry.children else "an empty folder"
+    if not any(piece.strip() for piece in entry.stream_log()):
         return "empty; compilers print their dumps to standard error, so redirect that (2> log)"
-    return binary_kind(entry) or "not a dump that can be read"
+    return binary_kind(entry)
+
+
+def _compiler_error(entry: Entry) -> str:
+    found = _ERROR.search(entry.head)
+    return shorten(found[0], _QUOTED_CHARACTERS, placeholder=" ...") if found else ""
 
 
 def _read_several(entries: Sequence[Entry], candidates: list[Reader]) -> TraceRecord:
@@ -162,10 +186,9 @@ def _read_several(entries: Sequence[Entry], candidates: list[Reader]) -> TraceRe
             )
     check_size(sum(entry.size for entry in entries), f"the list of {len(entries)} files")
     for reader in candidates:
-        if reader.is_log and all(map(reader.detect, entries)):
+        if reader.is_log and all(any(map(reader.detect, _parts(each))) for each in entries):
             name = f"{entries[0].name} → {entries[-1].name}"
-            joined = "\n".join(entry.log for entry in entries)
-            trace = reader.read(text_entry(name, joined))
+            trace = reader.read(JoinedLogs(name, entries))
             note = "Every file has pass banners, so they were read as one log, in the order given."
             return replace(trace, notes=(note, *trace.notes))
     if ONE_FILE not in candidates:

@@ -10,13 +10,13 @@ from ir_trace_widget.model.compiler import Reader
 from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
-from ir_trace_widget.readers.archives import unpack
+from ir_trace_widget.readers.archives import unpacked
 from ir_trace_widget.readers.refusals import check_size
 from ir_trace_widget.readers.snapshots import binary_kind, consecutive_steps, read_snapshots
 from ir_trace_widget.registry import TEXT_READER
 
 _NUMBER = re.compile(r"(?<![0-9])[0-9]{1,15}(?![0-9])")
-_SUFFIX = re.compile(r"(?:\.[A-Za-z]\w{0,9})?(?:\.gz|\.xz|\.bz2)?$")
+_SUFFIX = re.compile(r"(?:\.[A-Za-z]\w{0,9})?(?:\.gz|\.xz|\.bz2|\.zst)?$")
 _BACKUPS = ("~", "#", ".bak", ".orig", ".swp", ".tmp")
 _NUMBERS_TRIED = 4
 _LISTED_FILES = 5
@@ -59,7 +59,7 @@ def _read_numbered(folder: Entry) -> TraceRecord:
     check_size(sum(each.file.size for each in series), folder.label)
     texts, size = [], 0
     for each in series:
-        file = unpack(each.file.name, each.file.label, each.file.read_bytes())
+        file = unpacked(each.file)
         size += file.size
         check_size(size, folder.label)
         if not file.is_folder and not binary_kind(file):

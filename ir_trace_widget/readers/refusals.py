@@ -15,6 +15,10 @@ def check_size(size: int, label: str) -> None:
         )
 
 
+def memory_error(label: str) -> TraceError:
+    return TraceError(f"{label} holds more distinct text than fits in memory; {_DUMP_LESS}")
+
+
 def check_line_count(count: int, label: str) -> None:
     if count > limits.MAX_FILE_LINES:
         raise TraceError(
@@ -22,14 +26,14 @@ def check_line_count(count: int, label: str) -> None:
         )
 
 
-def check_lines(text: str, label: str) -> None:
+def check_lines(text: str, label: str, lines_above: int = 0) -> None:
     if len(text) > limits.MAX_FILE_LINES:
         check_line_count(text.count("\n"), label)
     start = 0
     while len(text) - start > limits.MAX_LINE_CHARACTERS:
         end = text.rfind("\n", start, start + limits.MAX_LINE_CHARACTERS + 1)
         if end < 0:
-            raise long_line_error(label, text.count("\n", 0, start) + 1)
+            raise long_line_error(label, lines_above + text.count("\n", 0, start) + 1)
         start = end + 1
 
 

@@ -1,5 +1,6 @@
 """Snapshots with no layout of their own: texts or files that follow one another."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 from pathlib import PurePath
@@ -9,7 +10,7 @@ from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
-from ir_trace_widget.readers.decoding import clean_log
+from ir_trace_widget.readers.decoding import clean_log, decode
 from ir_trace_widget.readers.refusals import check_lines, check_size
 from ir_trace_widget.registry import TEXT_READER, detect_language, language_named, languages
 from ir_trace_widget.support.progress import tracked
@@ -68,18 +69,20 @@ def _checked_pair(pair: object) -> tuple[str, str]:
 
 
 _BINARY_FORMATS = {
-    b"\x28\xb5\x2f\xfd": "compressed with Zstandard; pipe it through zstd -dc and read -",
     b"7z\xbc\xaf": "a 7-Zip archive; unpack it, or pack it as .zip or .tar.xz",
 }
-_SNIFFED_CHARACTERS = 8192
+_SNIFFED_BYTES = 8192
+# Zero bytes are text only in UTF-16 or UTF-32, and then decode to nothing but text.
+_TEXT = re.compile(r"(?=.*[\n -~])[^\0-\6]*\Z", re.DOTALL)
 
 
 def binary_kind(file: Entry) -> str:
     """What the file is, if it is not text."""
-    data = file.read_bytes()
+    with file.open() as stream:
+        data = stream.read(_SNIFFED_BYTES)
     formats = [_BINARY_FORMATS, *(each.advice.binaries for each in languages().values())]
     known = (kind for each in formats for magic, kind in each.items() if data.startswith(magic))
-    is_binary = b"\0" in data[:_SNIFFED_CHARACTERS] and "\0" in file.log[:_SNIFFED_CHARACTERS]
+    is_binary = b"\0" in data and not _TEXT.match(decode(data, file.label, strict=False))
     return next(known, "a binary file, not text" if is_binary else "")
 
 
@@ -114,11 +117,11 @@ def read_files(files: Sequence[Entry]) -> TraceRecord:
 
 
 def _is_text(entry: Entry) -> bool:
-    return bool(entry.log) and not entry.log.isspace() and not binary_kind(entry)
+    return any(piece.strip() for piece in entry.stream_log()) and not binary_kind(entry)
 
 
 def _detect(entry: Entry) -> bool:
-    return _is_text(entry) and detect_language(entry.log, entry.name) != "plain"
+    return _is_text(entry) and detect_language(entry.head, entry.name) != "plain"
 
 
 ONE_FILE = Reader(

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
@@ -13,14 +13,15 @@ QUIET_SECONDS = 1.0
 REFRESH_SECONDS = 0.2
 
 
-def tracked(items: Collection[Item], label: str) -> Iterator[Item]:
+def tracked(items: Iterable[Item], label: str) -> Iterator[Item]:
     """Yield the items. If that takes long, show a bar, which is gone at the end."""
+    total = len(items) if isinstance(items, Sized) else None
     due = time.monotonic() + QUIET_SECONDS
     report: Report | None = None
     with ExitStack() as stack:
         for done, item in enumerate(items):
             if time.monotonic() >= due:
-                report = report or stack.enter_context(_bar(label, len(items)))
+                report = report or stack.enter_context(_bar(label, total))
                 report(done)
                 due = time.monotonic() + REFRESH_SECONDS
             yield item
@@ -32,7 +33,7 @@ def in_notebook() -> bool:
 
 
 @contextmanager
-def _bar(label: str, total: int) -> Iterator[Report]:
+def _bar(label: str, total: int | None) -> Iterator[Report]:
     if in_notebook():
         with _notebook_bar(label, total) as report:
             yield report
@@ -44,14 +45,15 @@ def _bar(label: str, total: int) -> Iterator[Report]:
 
 
 @contextmanager
-def _notebook_bar(label: str, total: int) -> Iterator[Report]:
+def _notebook_bar(label: str, total: int | None) -> Iterator[Report]:
     # Not rich's bar: in a notebook it leaves an empty widget in the saved output.
     display = sys.modules["IPython.display"].display
     handle = display({"text/plain": label}, raw=True, display_id=True)
 
     def report(done: int) -> None:
-        text = f"{label} {done}/{total}"
-        html = f'<progress value="{done}" max="{total}"></progress> {text}'
+        text = f"{label} {done}/{total}" if total else f"{label} {done}"
+        bar = f'<progress value="{done}" max="{total}">' if total else "<progress>"
+        html = f"{bar}</progress> {text}"
         handle.update({"text/plain": text, "text/html": html}, raw=True)
 
     try:
@@ -61,7 +63,7 @@ def _notebook_bar(label: str, total: int) -> Iterator[Report]:
 
 
 @contextmanager
-def _terminal_bar(label: str, total: int) -> Iterator[Report]:
+def _terminal_bar(label: str, total: int | None) -> Iterator[Report]:
     from rich.console import Console
     from rich.progress import Progress
 

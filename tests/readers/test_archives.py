@@ -83,4 +83,4 @@ def test_archives_nest_only_so_deep():
 def test_limits_are_applied_while_unpacking(monkeypatch, limit, data, message):
     monkeypatch.setattr(limits, limit, 100)
     with pytest.raises(TraceError, match=message):
-        unpack("dump", "packed", data)
+        read_packed(data)

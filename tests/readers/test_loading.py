@@ -58,11 +58,27 @@ def test_standard_input(monkeypatch, pack):
         (b"Dear reader,\n", "not a dump"),
     ],
 )
-def test_what_is_no_dump_gets_the_flags_that_make_one(data, what):
+def test_what_is_no_dump_is_refused_in_a_sentence_or_two(data, what):
     with pytest.raises(TraceError, match=f"dump.log is {what}") as caught:
         read_data(data)
-    for flag in ("--mlir-print-ir-after-all", "-print-changed", "TL_LOWER_TRACE", "dump_passes"):
-        assert flag in str(caught.value)
+    assert len(str(caught.value)) < 250
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        "a.c:3:7: error: use of undeclared identifier 'x'",
+        "error[E0425]: cannot find value `x` in this scope",
+        "opt: unknown pass name 'instcombin'",
+        "mlir-opt: Unknown command line argument '--print'. Try: 'mlir-opt --help'",
+        "bash: line 1: clang-99: command not found",
+        "ModuleNotFoundError: No module named 'xdsl'",
+    ],
+)
+def test_a_log_of_nothing_but_an_error_is_refused_with_it(error):
+    with pytest.raises(TraceError) as caught:
+        read_data(f"make: Entering directory '/src'\n{error}\n")
+    assert str(caught.value) == f"dump.log holds no dump, only an error: {error}"
 
 
 def test_paths_that_lead_nowhere(tmp_path):

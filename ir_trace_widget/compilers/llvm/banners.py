@@ -1,11 +1,13 @@
 """A log as a list of dumps: what each banner says, the IR below it, and any crash."""
 
+import hashlib
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from ir_trace_widget.compilers.llvm.bodies import Body, Shape, read_body
-from ir_trace_widget.plugin import Entry, Memo, SnapshotPool, TraceError, tracked
+from ir_trace_widget.compilers.llvm.bodies import Body, Printed, Shape, read_body
+from ir_trace_widget.plugin import Entry, SnapshotPool, TraceError, tracked
 
 _SIGNS = ("Stack dump:", "LLVM ERROR: ")
 _START = re.compile(
@@ -50,11 +52,20 @@ Event = Literal["start", "before", "after", "unchanged", "filtered", "lost", "cr
 
 # It starts with a literal, which makes the search many times quicker than one from `^`.
 BANNER = re.compile(
-    r"\*\*\* (?:(?<=^\*\*\* )|(?<=^[;#] \*\*\* ))"
-    r"IR (Dump At Start|Dump Before|Dump After|Deleted After|Pass) ?(.*?) ?\*\*\*:?"
+    r"\*\*\* (?:(?<=^\*\*\* )|(?<=^[;#] \*\*\* ))(?:IR |Dump of (?:Module )?IR )"
+    r"(Dump At Start|Dump Before|Dump After|Deleted After|Pass|Before Last Pass) ?(.*?) ?\*\*\*:?"
     r"(?: \((function|loop): (.*)\))?",
     re.MULTILINE,
 )
+_ON_CRASH = "Before Last Pass"
+_ON_CRASH_OUTCOME = re.compile(r" (?:Started|Filtered Out)$")
+_BROKEN_BANNER = re.compile(r"\*\*\* IR (?:Dump|Pass) (?<![\"\w] \*\*\* IR .....)[^\n\"]*\n")
+_EXPORTED = re.compile(r"define (?!internal|private|linkonce|available_externally)")
+_ONE_WRITER = (
+    "compile one file at a time (make -j1; for rustc, -C codegen-units=1), or give each compiler "
+    "a log of its own"
+)
+_MOST_RETURNS = 2
 _OUTCOME = re.compile(r" (omitted because no change|filtered out|ignored|\(?invalidated\)?)$")
 _LEGACY_NAME = re.compile(r".* \([a-z][\w.-]*\)")
 _LOOP = re.compile(r"loop %.*? in function (.*)|Loop at depth \d+ containing: .*")
@@ -90,42 +101,70 @@ class Dump:
 
 
 def has_banner(entry: Entry) -> bool:
-    return bool(BANNER.search(entry.log))
+    return bool(BANNER.search(entry.head))
 
 
 class DumpReader:
+    """Reads a log, or the files of one folder."""
+
     def __init__(self, pool: SnapshotPool) -> None:
-        self._bodies: Memo[str, Body | None] = Memo(lambda text: read_body(text, pool))
+        self.warnings: list[str] = []
+        """What is wrong with the logs as a whole."""
+        self._pool = pool
+        self._bodies: dict[bytes, tuple[Printed, Crash | None]] = {}
         self._function = ""
 
     def read(self, entry: Entry) -> list[Dump]:
-        text, label = entry.log, entry.label
-        # LLVM escapes all but ASCII, so a no-break space comes from a web page.
-        text = text.replace("\N{NO-BREAK SPACE}", " ")
-        banners = list(BANNER.finditer(text))
-        dumps = []
-        for index in tracked(range(len(banners)), "Reading dumps"):
-            banner, is_last = banners[index], index + 1 == len(banners)
-            below = text[banner.end() : None if is_last else banners[index + 1].start()]
-            if not is_last:
-                below = below.removesuffix("; ").removesuffix("# ")
-            is_banner_cut = is_last and bool(_CUT_BANNER.fullmatch(_last_line(below)))
-            crash = find_crash(below)
-            body = self._bodies[below[: crash.start] if crash else below]
+        dumps: list[Dump] = []
+        sections, modules = entry.sections(BANNER), _Modules()
+        marked_line, crash = 0, None
+        for section in tracked(sections, "Reading dumps"):
+            banner, below, line, is_last = section
+            if broken := [each.end() for each in _BROKEN_BANNER.finditer(below)]:
+                sections.mark_strays(section, below, broken)
+            if not banner:
+                crash = find_crash(below)
+                continue
+            earlier_crash = crash
+            printed, crash = self._read_below(below)
+            body, is_end = printed.body, is_last or bool(crash)
+            sections.mark_strays(section, printed.text, printed.strays)
+            if banner[1] == _ON_CRASH:
+                _add_last_pass(dumps, banner[2], body, earlier_crash or crash)
+                continue
+            is_glued = banner[0].endswith(("; ***", "# ***")) or below.startswith(" IR ")
+            if is_glued or (not is_end and (printed.is_broken or broken)):
+                sections.mark_damaged(section)
             if not body and banner[1] == "Dump After" and _is_marked(banner[2], below):
-                raise _marked_lines_error(label, text.count("\n", 0, banner.start()) + 1)
+                marked_line = marked_line or line
             if not body and _NO_FUNCTION in below:
                 continue
             if dump := self._dump(banner, body):
-                if (is_last or crash) and _is_cut_off(dump, banner[2]):
+                if is_end and (_is_cut_off(dump, banner[2]) or _lost_functions(dump, dumps)):
                     dump = replace(dump, is_cut_off=True)
+                elif (is_end and printed.is_broken) or modules.is_out_of_place(dump):
+                    sections.mark_damaged(section)
                 dumps.append(dump)
             if crash:
                 scope = self._function if crash.scope is None else crash.scope
                 dumps.append(Dump("crash", crash.name, scope, error=crash.error))
-            if is_banner_cut and dumps:
+            if is_last and dumps and _CUT_BANNER.fullmatch(_last_line(below)):
                 dumps.append(Dump("start", is_cut_off=True))
+        warnings = sections.verdict(_ONE_WRITER)
+        if marked_line and not warnings:
+            raise _marked_lines_error(entry.label, marked_line)
+        self.warnings += warnings
         return dumps
+
+    def _read_below(self, text: str) -> tuple[Printed, Crash | None]:
+        # Most passes change nothing. Keeping the texts as keys would keep much of the log.
+        key = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
+        if key in self._bodies:
+            return self._bodies[key]
+        crash = find_crash(text)
+        printed = read_body(text[: crash.start] if crash else text, self._pool)
+        self._bodies[key] = Printed(printed.body, printed.is_broken), crash
+        return printed, crash
 
     def _dump(self, banner: re.Match[str], body: Body | None) -> Dump | None:
         outcome = _OUTCOME.search(banner[2])
@@ -161,6 +200,59 @@ class DumpReader:
             component,
             is_legacy and event in ("before", "after", "unchanged"),
         )
+
+
+class _Modules:
+    """Notices compilations that take turns, even where each of their dumps is whole."""
+
+    def __init__(self) -> None:
+        self._current = ""
+        self._latest: dict[str, Body] = {}
+        self._first_passes: dict[str, str] = {}
+        self._returns: Counter[str] = Counter()
+        self._left_behind: set[str] = set()
+
+    def is_out_of_place(self, dump: Dump) -> bool:
+        name = dump.body.module_id if dump.body else ""
+        if not dump.body or not name:
+            return dump.scope in self._left_behind and not self._holds(dump.scope)
+        is_switch = name != self._current
+        if is_switch and self._current:
+            self._left_behind.update(self._latest[self._current].functions)
+        self._current, self._latest[name] = name, dump.body
+        if self._first_passes.setdefault(name, dump.name) == dump.name or dump.event == "start":
+            self._returns[name] = 0
+        else:
+            # Link-time optimisation and code generation each come back to a module once.
+            self._returns[name] += is_switch
+        return is_switch and self._returns[name] > _MOST_RETURNS
+
+    def _holds(self, function: str) -> bool:
+        return function in self._latest[self._current].functions
+
+
+def _add_last_pass(dumps: list[Dump], title: str, body: Body | None, crash: Crash | None) -> None:
+    """-print-on-crash prints the input of the pass that crashed, after the stack."""
+    name = _ON_CRASH_OUTCOME.sub("", title)
+    is_one_function = body and body.shape is not Shape.MODULE and len(body.functions) == 1
+    scope = next(iter(body.functions)) if body and is_one_function else ""
+    scope = (crash and crash.scope) or scope
+    if dumps and dumps[-1].event == "crash":
+        dumps.pop()
+    if not dumps or (dumps[-1].event, dumps[-1].name) != ("before", name):
+        dumps.append(Dump("before", name, scope, body))
+    dumps.append(Dump("crash", name, scope, error=crash.error if crash else "LLVM crashed."))
+
+
+def _lost_functions(dump: Dump, earlier: list[Dump]) -> bool:
+    """A module that is cut above its first function is well formed, but no pass drops exports."""
+    if not dump.body or dump.body.shape is not Shape.MODULE or dump.body.functions:
+        return False
+    bodies = (each.body for each in reversed(earlier) if each.body)
+    last = next((body for body in bodies if body.shape is Shape.MODULE), None)
+    if dump.event == "start" or not last or last.module_id != dump.body.module_id:
+        return False
+    return any(map(_EXPORTED.match, last.snapshot.lines))
 
 
 def _last_line(text: str) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from itertools import takewhile
 from typing import NamedTuple
 
 from ir_trace_widget.languages.llvm.lexing import (
@@ -133,14 +132,20 @@ class ControlFlow:
 Lines = tuple[str, ...]
 MODULE_ID = "; ModuleID = "
 _FIRST_LINE = re.compile(
-    rf"^(?:{MODULE_ID}|{ATTRIBUTES_COMMENT}|define .*@|{OPENER}|{PREHEADER}"
+    rf"^(?:{MODULE_ID}(?='.*')|{ATTRIBUTES_COMMENT}|define .*@|{OPENER}|{PREHEADER}"
     rf"|(?!-){NAME}: +; preds = )",
     re.MULTILINE,
 )
-_MODULE_LINE = re.compile(
-    rf"; |source_filename = |target \w+ = |module asm |[%@$!^]{NAME} =|attributes #|declare "
-    r"|uselistorder"
+# Each finds the next line that is not what it lists, so that Python sees few of a dump's lines.
+_LEAVES_FUNCTION = re.compile(rf"\n(?![ \t\n]|(?:{NAME}|<badref>):(?: +;|\n)|;(?! ModuleID = ))")
+_LEAVES_FUNCTIONS = re.compile(rf"\n(?!\n|{ATTRIBUTES_COMMENT})")
+_LEAVES_MODULE = re.compile(
+    rf"\n(?![%@$!^]{NAME} =|\n|; (?!ModuleID = )|source_filename = |target \w+ = |module asm "
+    r"|attributes #|declare |uselistorder)"
 )
+_LEAVES_LOOP = re.compile(rf"\n(?![ \t\n]|{NAME}:[ \t]*(?:;|\n)|(?:{PREHEADER}|{LOOP}|{EXITS})\n)")
+_MORE_BLOCKS = re.compile(r"\n  br (?:label|i1) ")
+_PADDING = re.compile(r"\n(?<=[ \t]\n)")
 
 
 class Shape(Enum):
@@ -158,6 +163,10 @@ class Body:
     @cached_property
     def functions(self) -> dict[str, Lines]:
         lines = self.snapshot.lines
+        # Nearly every dump is one function, which needs no look at each of its lines.
+        if self.shape is Shape.FUNCTIONS and "}" in lines[-1:] and "}" not in lines[:-1]:
+            for name, start, _ in find_functions(lines[:2]):
+                return {name: lines[start:]}
         find = find_machine_functions if self.shape is Shape.MACHINE else find_functions
         return {name: lines[start:stop] for name, start, stop in find(lines)}
 
@@ -185,6 +194,8 @@ class Body:
 
 def _lacks_definitions(lines: Lines) -> bool:
     last = lines[-1]
+    if last.count('"') % 2 or last.endswith(("=", ",")):
+        return True
     if last.startswith(ATTRIBUTES_COMMENT) or (defined_number(last) and last[-1] not in ")}"):
         return True
     numbers = {name for line in lines for name in split_references(line).references}
@@ -198,52 +209,81 @@ def mentioned(lines: Iterable[str]) -> set[str]:
     return {name for line in lines if "@" in line for name in symbols(line)}
 
 
-def read_body(text: str, pool: SnapshotPool) -> Body | None:
+class Printed(NamedTuple):
+    """What stands below a banner."""
+
+    body: Body | None
+    is_broken: bool = False
+    """Whether a function in it lacks its end, or holds lines that are not IR."""
+    text: str = ""
+    strays: Sequence[int] = ()
+    """Where in `text` such lines start, and those between the other parts of a module."""
+
+
+def read_body(text: str, pool: SnapshotPool) -> Printed:
     first = _FIRST_LINE.search(text)
     if not first:
-        return None
-    # Text that was copied from a terminal is padded with spaces.
-    lines = [line.rstrip() for line in split_lines(text[first.start() :])]
+        return Printed(None)
+    text = text[first.start() :]
+    if not text.endswith("\n") or _PADDING.search(text):
+        # Text that was copied from a terminal is padded with spaces.
+        text = "\n".join((*map(str.rstrip, split_lines(text)), ""))
     if first[0] == OPENER:
+        lines = split_lines(text)
         stop = max(piece.stop for piece in find_machine_functions(lines))
-        return Body(Shape.MACHINE, pool.from_lines(lines[:stop], "machine"))
+        body = Body(Shape.MACHINE, pool.from_lines(lines[:stop], "machine"))
+        return Printed(body, body.is_cut_off())
     if first[0] == MODULE_ID:
-        shape, kept = Shape.MODULE, _top_level(lines, is_module=True)
+        shape = Shape.MODULE
+        kept, is_broken, strays = _top_level(text, _LEAVES_MODULE)
     elif first[0].startswith(("define ", ATTRIBUTES_COMMENT)):
-        shape, kept = Shape.FUNCTIONS, _top_level(lines, is_module=False)
+        shape = Shape.FUNCTIONS
+        kept, is_broken, strays = _top_level(text, _LEAVES_FUNCTIONS)
     else:
-        shape, kept = Shape.LOOP, _loop(lines)
+        shape = Shape.LOOP
+        kept, is_broken, strays = _loop(text)
     while not kept[-1]:
         kept.pop()
-    return Body(shape, pool.from_lines(kept, "llvm"))
+    return Printed(Body(shape, pool.from_lines(kept, "llvm")), is_broken, text, strays)
 
 
-def _top_level(lines: list[str], *, is_module: bool) -> list[str]:
-    kept: list[str] = []
-    is_inside = False
-    for line in lines:
-        if line.startswith(MODULE_ID) and kept:
-            break  # The compiler's own output, sent to the same stream.
-        if is_inside or line.startswith("define "):
-            is_inside = line != "}"
-            kept.append(line)
-        elif (
-            line.startswith(ATTRIBUTES_COMMENT)
-            or not line
-            or (is_module and _MODULE_LINE.match(line))
-        ):
-            kept.append(line)
-    return kept
+def _top_level(text: str, leaves: re.Pattern[str]) -> tuple[list[str], bool, list[int]]:
+    parts, strays, dropped = [], [], []
+    start, at, stop = 0, 0, len(text)
+    is_inside, is_broken = text.startswith("define "), False
+    while found := (_LEAVES_FUNCTION if is_inside else leaves).search(text, at):
+        if (at := found.end()) == len(text):
+            break
+        if is_inside and text.startswith("}\n", at):
+            is_inside = False
+        elif text.startswith(MODULE_ID, at):
+            stop = at  # The compiler's own output, sent to the same stream.
+            break
+        elif is_inside:
+            is_broken = True
+            strays.append(at)
+        elif text.startswith("define ", at):
+            is_inside = True
+        else:
+            parts.append(text[start:at])
+            start = text.index("\n", at) + 1
+            dropped.append(at)
+    parts.append(text[start:stop])
+    # What follows the IR is the build's own business.
+    if parts[-1].strip():
+        strays += dropped
+    return "".join(parts).split("\n"), is_broken or is_inside, strays
 
 
-def _loop(lines: list[str]) -> list[str]:
+def _loop(text: str) -> tuple[list[str], bool, list[int]]:
     """A loop has no closing line, so it ends with the last terminator."""
-    kept = list(takewhile(_may_be_in_loop, lines))
-    blocks = split_blocks(kept)
+    found = _LEAVES_LOOP.search(text)
+    stop = found.end() if found else len(text)
+    lines = text[:stop].split("\n")
+    is_broken = not text.startswith(MODULE_ID, stop) and bool(_MORE_BLOCKS.search(text, stop))
+    labels = (at for at in reversed(range(len(lines))) if LABEL.fullmatch(lines[at]))
+    start = next(labels, 0)
+    blocks = split_blocks(lines[start:])
     if blocks and blocks[-1].is_terminated:
-        return kept[: blocks[-1].start + len(blocks[-1].lines)]
-    return kept or lines[:1]
-
-
-def _may_be_in_loop(line: str) -> bool:
-    return not line[:1].strip() or line in (PREHEADER, LOOP, EXITS) or bool(LABEL.fullmatch(line))
+        del lines[start + blocks[-1].start + len(blocks[-1].lines) :]
+    return lines, is_broken, [stop] * is_broken

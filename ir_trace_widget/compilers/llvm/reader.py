@@ -27,10 +27,12 @@ from ir_trace_widget.plugin import (
 def read_log(entry: Entry, initial: str | None = None) -> TraceRecord:
     """`initial` is the module that the compiler was given, which an after-only log lacks."""
     pool = SnapshotPool()
-    dumps = DumpReader(pool).read(entry)
+    reader = DumpReader(pool)
+    dumps = reader.read(entry)
     if initial and dumps and dumps[0].event == "after":
         dumps.insert(0, Dump("start", body=Body(Shape.MODULE, pool.from_text(initial, "llvm"))))
-    return build_trace(dumps, pool, entry.label)
+    trace = build_trace(dumps, pool, entry.label)
+    return replace(trace, warnings=(*reader.warnings, *trace.warnings))
 
 
 def is_log(entry: Entry) -> bool:
@@ -64,7 +66,9 @@ def read_folder(entry: Entry) -> TraceRecord:
             dumps.append(Dump("start"))
             previous_module = found[2]
         dumps += [replace(dump, number=int(found[1])) for dump in own]
-    return replace(build_trace(dumps, pool, entry.label), warnings=tuple(warnings))
+    return replace(
+        build_trace(dumps, pool, entry.label), warnings=(*warnings, *reader.warnings[:1])
+    )
 
 
 OPTIMISATION, CODE_GENERATION = "optimisation", "code generation"

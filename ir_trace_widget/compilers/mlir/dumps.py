@@ -1,13 +1,13 @@
 """Cutting a log at its banners, and telling each dump's IR from the diagnostics after it."""
 
+import hashlib
 import re
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ir_trace_widget.languages.mlir.lexing import line_facts
-from ir_trace_widget.plugin import Side, Snapshot, SnapshotPool
+from ir_trace_widget.plugin import Entry, Side, Snapshot, SnapshotPool, text_entry, tracked
 
 _PLACE = r'(?:[^\s#!"%][^\n]{0,1000}?:\d+(?::\d+)?|loc\([^\n]*\))'
 _DIAGNOSTIC = re.compile(rf"(?:{_PLACE}: (error|warning|remark|note)|(error)): ")
@@ -68,7 +68,12 @@ def _shortened(lines: list[str]) -> str:
 
 _OPENINGS = ("// -----// IR Dump ", "// *** IR Dump ")
 _BANNER = re.compile(
-    r"// (?:-----//|\*\*\*) IR Dump (Before|After) ([^\n]+) (?://----- //|\*\*\*)([^\n]*)(?:\n|\Z)"
+    r"// (?<![^\n]// )(?:-----//|\*\*\*) IR Dump (Before|After) ([^\n]+) (?://----- //|\*\*\*)"
+    r"([^\n]*)(?:\n|\Z)"
+)
+_BROKEN_BANNER = re.compile(r"// (?<![^\n]// )-----// IR Dump [^\n]*\n")
+_ONE_WRITER = (
+    "run one compiler at a time, with --mlir-disable-threading, or give each a log of its own"
 )
 _ANCHOR = re.compile(r" \('([\w.$]+)' operation(?:: @(.*))?\)")
 # The pass's name on the command line follows: ` (cse)`, or of late `: cse{options}`.
@@ -85,6 +90,7 @@ _STARTS_WITH_IR = re.compile(rf"\n*{_ALIASES}{_OPERATION.pattern}", re.MULTILINE
 _CLOSER = re.compile(r"\n\}(?![^\n]*\{\n)[^\n]*")
 _TAIL = re.compile(rf"\n{_ALIASES}(?:\n?\{{-#\n(?:(?: [^\n]*)?\n)*#-\}}\n?)?")
 _CUT_TAIL = re.compile(r"[#!][^\n]*\Z|\n?\{(?:-|\Z)")
+_TOP_LEVEL = re.compile(r"[#!][\w$.-]+ = |\{-#|#-\}|//|[\t)\]>]")
 _FOREIGN_LINE = re.compile(r"\n(?=[^ \n^}])")
 
 
@@ -104,39 +110,68 @@ class Dump:
 
 
 class _Body(NamedTuple):
-    text: str
+    snapshot: Snapshot
     is_whole: bool
     trailer: str
+    strays: tuple[int, ...] = ()
+    """Where lines start that stand inside the IR and are not IR."""
 
 
-_NOTHING = _Body("", is_whole=False, trailer="")
+class Log(NamedTuple):
+    preamble: str
+    """What comes before the first banner."""
+    dumps: list[Dump]
+    first_line: int
+    warnings: tuple[str, ...]
 
 
 def has_banner(log: str) -> bool:
-    return next(_banners(log), None) is not None
+    return bool(_BANNER.search(log))
 
 
 def split_log(log: str, pool: SnapshotPool, folder: str = "") -> tuple[str, list[Dump]]:
     """What comes before the first banner, and the dumps."""
-    banners = list(_banners(log))
-    starts = [*(banner.start() for banner in banners), len(log)]
-    bodies: list[_Body] = []
+    return read_dumps(text_entry(folder or "the log", log), pool, folder)[:2]
+
+
+def read_dumps(entry: Entry, pool: SnapshotPool, folder: str = "") -> Log:
+    """The file is read as a stream."""
+    sections = entry.sections(_BANNER)
+    preamble, first_line = "", 0
+    dumps: list[Dump] = []
     waiting: deque[int] = deque()
-    for banner, stop in zip(banners, starts[1:], strict=True):
-        body = _split_body(log[banner.end() : stop])
+    bodies: dict[bytes, _Body] = {}
+    for section in tracked(sections, "Reading dumps"):
+        banner, text, line, is_last = section
+        if broken := [each.end() for each in _BROKEN_BANNER.finditer(text)]:
+            sections.mark_strays(section, text, broken)
+        if not banner:
+            preamble = text
+            continue
+        first_line = first_line or line
+        # Most passes change nothing. Keeping the texts as keys would keep much of the log.
+        key = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
+        if key not in bodies:
+            bodies[key] = _split_body(text, pool)
+        body = bodies[key]
+        sections.mark_strays(section, text, body.strays)
+        is_cut = bool(body.snapshot.lines) and not body.is_whole
+        is_end = is_last or bool(_CRASH.search(body.trailer))
+        is_glued = " IR Dump " in banner[2] + banner[3]
+        if is_glued or (body.strays and not is_cut) or (not is_end and (is_cut or broken)):
+            sections.mark_damaged(section)
         # IREE's threads print a banner and its IR apart, and other dumps come between them.
         while waiting and _STARTS_WITH_IR.match(body.trailer):
-            late = _split_body(body.trailer)
-            bodies[waiting.popleft()] = late._replace(trailer="")
+            late, index = _split_body(body.trailer, pool), waiting.popleft()
+            dumps[index] = replace(dumps[index], snapshot=late.snapshot, is_whole=late.is_whole)
             body = body._replace(trailer=late.trailer)
-        if body == _NOTHING:
-            waiting.append(len(bodies))
-        bodies.append(body)
-    dumps = [_dump(*pair, pool, folder) for pair in zip(banners, bodies, strict=True)]
-    return log[: starts[0]], dumps
+        if not text:
+            waiting.append(len(dumps))
+        dumps.append(_dump(banner, body, folder))
+    return Log(preamble, dumps, first_line, sections.verdict(_ONE_WRITER))
 
 
-def _dump(banner: re.Match[str], body: _Body, pool: SnapshotPool, folder: str) -> Dump:
+def _dump(banner: re.Match[str], body: _Body, folder: str) -> Dump:
     # Old banners name the operation after their closing stars.
     title, opening, rest = (banner[2] + banner[3].rstrip()).rpartition(" ('")
     anchor = _ANCHOR.fullmatch(opening + rest)
@@ -147,7 +182,7 @@ def _dump(banner: re.Match[str], body: _Body, pool: SnapshotPool, folder: str) -
         without_namespaces(name.removesuffix(failed)),
         name.endswith(failed),
         (anchor[1], anchor[2] or "") if anchor else None,
-        pool.from_text(body.text, "mlir"),
+        body.snapshot,
         body.is_whole,
         body.trailer,
         folder,
@@ -174,25 +209,24 @@ def without_namespaces(name: str) -> str:
     return _NAMESPACE.sub("", name)
 
 
-def _banners(log: str) -> Iterator[re.Match[str]]:
-    # Not anchored at a line's start, where a build tool may have left its progress.
-    position = 0
-    while (found := log.find(" IR Dump ", position)) >= 0:
-        start = log.rfind("// ", max(found - 10, 0), found)
-        if banner := _BANNER.match(log, max(start, 0)):
-            yield banner
-        position = log.find("\n", found) + 1 or len(log)
-
-
-def _split_body(body: str) -> _Body:
+def _split_body(body: str, pool: SnapshotPool) -> _Body:
     operation = _OPERATION.search(body)
     alias = _FIRST_ALIAS.search(body, 0, operation.start() if operation else len(body))
     first = alias or operation
     if not first:
-        return _NOTHING._replace(trailer=body)
+        return _Body(pool.from_text("", "mlir"), is_whole=False, trailer=body)
     stop, is_whole = _operation_end(body, operation.start()) if operation else (len(body), False)
-    text, strays = _without_interruptions(body[first.start() : stop])
-    return _Body(text, is_whole, body[: first.start()] + strays + body[stop:])
+    kept, others, strays, position = [], [body[: first.start()]], [], first.start()
+    for line in _FOREIGN_LINE.finditer(body, position, stop):
+        # Other processes write in the middle of a dump.
+        if other := INTERRUPTION.match(body, line.end(), stop):
+            kept.append(body[position : other.start()])
+            others.append(other[0])
+            position = other.end()
+        elif line.end() != (operation or first).start() and not _TOP_LEVEL.match(body, line.end()):
+            strays.append(line.end())
+    snapshot = pool.from_text("".join((*kept, body[position:stop])), "mlir")
+    return _Body(snapshot, is_whole, "".join((*others, body[stop:])), tuple(strays))
 
 
 def _operation_end(body: str, start: int) -> tuple[int, bool]:
@@ -211,14 +245,3 @@ def _operation_end(body: str, start: int) -> tuple[int, bool]:
         return len(body), False
     stop = tail.end() - tail[0].endswith("\n\n")
     return stop, not _CUT_TAIL.match(body, stop)
-
-
-def _without_interruptions(text: str) -> tuple[str, str]:
-    """Take out the lines that other processes wrote in the middle of a dump."""
-    kept, strays, position = [], [], 0
-    for line in _FOREIGN_LINE.finditer(text):
-        if stray := INTERRUPTION.match(text, line.end()):
-            kept.append(text[position : stray.start()])
-            strays.append(stray[0])
-            position = stray.end()
-    return "".join((*kept, text[position:])), "".join(strays)

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ir_trace_widget.compilers.mlir import FLAGS, TREE_FLAGS
-from ir_trace_widget.compilers.mlir.dumps import Dump, has_banner, split_log
+from ir_trace_widget.compilers.mlir.dumps import Dump, has_banner, read_dumps, split_log
 from ir_trace_widget.compilers.mlir.operations import Outline, Outliner
 from ir_trace_widget.compilers.mlir.steps import build_trace
 from ir_trace_widget.plugin import (
@@ -18,7 +18,6 @@ from ir_trace_widget.plugin import (
     TraceRecord,
     check_folder_depth,
     check_size,
-    clean_log,
     tracked,
 )
 
@@ -27,20 +26,19 @@ _ALSO_LLVM = "The log holds LLVM's dumps too. Choose the reader 'llvm' to see th
 
 
 def is_log(entry: Entry) -> bool:
-    return has_banner(entry.log)
+    return has_banner(entry.head)
 
 
 def read_log(entry: Entry, initial: str | None = None) -> TraceRecord:
     """`initial` is the tool's input, which a log of afters does not hold."""
     pool, label = SnapshotPool(), entry.label
-    preamble, dumps = split_log(entry.log, pool)
+    preamble, dumps, line, warnings = read_dumps(entry, pool)
     if not any(dump.snapshot.lines for dump in dumps):
-        line = preamble.count("\n") + 1
         raise TraceError(
-            f"{label}:{line}: no IR follows the banners. Keep the whole output ({FLAGS}); "
-            "if something other than a timestamp stands before each line, remove it"
+            f"{label}:{line or 1}: no IR follows the banners; keep the whole output ({FLAGS})"
         )
     trace = build_trace(PurePath(label).name, preamble, dumps, pool, initial)
+    trace = replace(trace, warnings=(*warnings, *trace.warnings))
     if any(_LLVM_BANNER.search(text) for text in [preamble, *(dump.trailer for dump in dumps)]):
         return replace(trace, notes=(_ALSO_LLVM,))
     return trace
@@ -79,7 +77,7 @@ def _pass_files(folder: Entry, path: tuple[str, ...] = ()) -> Iterator[_PassFile
 
 def is_tree(entry: Entry) -> bool:
     first = next((each.file for each in _pass_files(entry) if each.file.size), None)
-    return first is not None and has_banner(first.log)
+    return first is not None and has_banner(first.head)
 
 
 def read_tree(entry: Entry) -> TraceRecord:
@@ -89,7 +87,7 @@ def read_tree(entry: Entry) -> TraceRecord:
     dumps: dict[_PassFile, list[Dump]] = {}
     for each in tracked(files, "Reading snapshots"):
         enclosing = each.folders[-2] if len(each.folders) > 1 else ""
-        dumps[each] = split_log(clean_log(each.file.read_text()) + "\n", pool, enclosing)[1]
+        dumps[each] = split_log(each.file.read_text() + "\n", pool, enclosing)[1]
     files.sort(key=partial(_order, places=_places(dumps)))
     ordered = [dump for each in files for dump in dumps[each]]
     if not any(dump.snapshot.lines for dump in ordered):

@@ -1,0 +1,215 @@
+"""Logs as users have them to logs as compilers wrote them.
+
+What stands before a banner tells what stands before each line, so no CI system is known by name.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
+
+_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([A-Z0-9])")
+_CARRIAGE_RETURNS = re.compile(r"\r+\n?")
+# What Windows PowerShell puts around the first line that a program writes to standard error.
+_POWERSHELL_ERROR = re.compile(
+    r"^[^\n]{1,260}? : ((?:[^\n]*\n){1,3}?)At [^\n]*char:\d+\n(?:[^\n]*\n){1,8}?"
+    r" +\+ FullyQualifiedErrorId : NativeCommandError\n(?: *\n)?",
+    re.MULTILINE,
+)
+# And what it makes of an empty line there.
+_POWERSHELL_BLANK = re.compile(r"^System\.Management\.Automation\.RemoteException *$", re.MULTILINE)
+
+# It starts with a literal, which makes the search quick.
+_SIGN = re.compile(r"IR (?:Dump|Pass|Deleted|Before Last|after) ")
+_OPENING = re.compile(
+    r"(?:[;#] |// )?\*\*\* (?:IR (?:Dump|Pass|Deleted) |Dump of (?:Module )?IR )"
+    r"|// -----// IR Dump |IR after \S+: *$"
+)
+_COMMENT = re.compile(r"\s*(?:;|//|# [A-Z-]+:)")
+_CODE = re.compile(r"\s*[%!]|.* = ")
+_TOKEN = re.compile(r"(?P<number>(?:(?<=\S) +)?\d+)|(?P<word>[A-Za-z]+)|[ \t]+|.")
+_TIME = re.compile(r"\d+(?:[-:./]\d+)+(?:,\d{3})?")
+_STAMP = re.compile(r"(?=.*\d)(?=.*[:|\]#.>])|.*\|$|\d{10}$")
+_LINE = re.compile(r"^[^\n]*", re.MULTILINE)
+_LONGEST_PREFIX = 500
+_LINES_AT_BANNER = 12
+_SAMPLED_LINES = 200
+
+
+class _Prefix(NamedTuple):
+    start: re.Pattern[str]
+    """Matches at the start of a line."""
+    each: re.Pattern[str]
+    """The same after a line feed, which is far quicker to search for."""
+
+    @classmethod
+    def of(cls, shape: str, lines: list[str]) -> "_Prefix":
+        # The narrowest gap belongs to the prefix; the rest is the IR's own indentation.
+        gaps = (re.match(rf"(?=({shape}))\1([ \t]*)\S", line) for line in lines)
+        pattern = rf"{shape}[ \t]{{0,{min((len(gap[2]) for gap in gaps if gap), default=1)}}}"
+        return cls(re.compile(pattern), re.compile(rf"\n{pattern}"))
+
+
+class _Banner(NamedTuple):
+    line_start: int
+    start: int
+    line_end: int
+
+
+class LogCleaner:
+    """Cleans one log, which comes in pieces of whole lines."""
+
+    def __init__(self) -> None:
+        self.rivals: tuple[str, str] | None = None
+        """The prefixes of two processes whose banners take turns."""
+        self._prefix: _Prefix | None = None
+        self._has_banner = self._is_padded = False
+        self._writer = ""
+        self._writers: set[str] = set()
+
+    def clean(self, pieces: Iterable[str]) -> Iterator[str]:
+        for text, following in pairwise(chain(map(self._plain, pieces), [""])):
+            yield self._clean(text, following)
+
+    def _plain(self, text: str) -> str:
+        if "\x1b" in text:
+            text = _ESCAPE.sub("", text)
+        if "\r" in text:
+            # A progress meter ends its line with CR alone, and the compiler writes on from there.
+            text = text.replace("\r\n", "\n") if "\r\r" not in text else text
+            text = _CARRIAGE_RETURNS.sub("\n", text)
+        if "\ufeff" in text:
+            text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n").replace("\t\ufeff", "\t")
+        # Copied from a web page. Compilers that print banners escape it in their strings.
+        if "\xa0" in text and (self._has_banner or _SIGN.search(text.replace("\xa0", " "))):
+            text = text.replace("\xa0", " ")
+        return text
+
+    def _clean(self, text: str, following: str) -> str:
+        banners = list(_banners(text))
+        if not self._has_banner and not banners:
+            self._prefix = _common_stamp(text)
+        parts, done = [], 0
+        for banner in banners:
+            before = text[banner.line_start : banner.start]
+            if not (self._prefix.start.fullmatch(before) if self._prefix else not before):
+                if self._has_banner:
+                    parts.append(self._stripped(text[done : banner.line_start]))
+                    done = banner.line_start
+                lines = chain(_lines(text, banner.line_end), _lines(following, 0))
+                self._learn(before, list(islice(lines, _LINES_AT_BANNER)))
+            if not self._has_banner:
+                # A terminal pads every line.
+                self._has_banner, self._is_padded = True, text[banner.line_end - 1] in " \t"
+            if self._prefix and (own := self._prefix.start.match(before)):
+                self._note_writer(own[0])
+        text = "".join((*parts, self._stripped(text[done:])))
+        if "NativeCommandError" in text:
+            text = _POWERSHELL_ERROR.sub(r"\1", text)
+        if "RemoteException" in text:
+            text = _POWERSHELL_BLANK.sub("", text)
+        if self._is_padded:
+            text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
+        is_glued = any(banner.start > banner.line_start for banner in banners)
+        return _unglued(text) if is_glued else text
+
+    def _learn(self, before: str, lines: list[str]) -> None:
+        """The prefix is as much of the text before a banner as the next lines begin with too."""
+        if not before:
+            self._prefix = None
+        elif lines:
+            shapes = (shape for shape in _shapes(before) if _begins(shape, lines))
+            prefix = _Prefix.of(next(shapes, ""), lines)
+            is_indentation = prefix.start.pattern.startswith("[ \\t]")
+            self._prefix = None if is_indentation and not _is_indented(before, lines) else prefix
+
+    def _stripped(self, text: str) -> str:
+        return self._prefix.each.sub("\n", "\n" + text)[1:] if self._prefix else text
+
+    def _note_writer(self, prefix: str) -> None:
+        writer = _TIME.sub("", prefix).strip()
+        if writer != self._writer:
+            if writer in self._writers and re.findall(r"\d+", writer) != re.findall(
+                r"\d+", self._writer
+            ):
+                self.rivals = self.rivals or (writer, self._writer)
+            self._writers.add(writer)
+            self._writer = writer
+
+
+def _banners(text: str) -> Iterator[_Banner]:
+    """The first on each line, unless a string or a comment merely quotes it."""
+    position = 0
+    while sign := _SIGN.search(text, position):
+        line_start = text.rfind("\n", 0, sign.start()) + 1
+        position = text.find("\n", sign.end()) % (len(text) + 1)
+        if opening := _OPENING.search(text, line_start, position):
+            before = text[line_start : opening.start()]
+            if not before or not (before.count('"') % 2 or _COMMENT.match(before)):
+                yield _Banner(line_start, opening.start(), position)
+
+
+def _unglued(text: str) -> str:
+    """A test runner or a build tool may leave its line unfinished where a banner begins."""
+    cuts = [
+        banner.start
+        for banner in _banners(text)
+        # xDSL's banner is plain words, which any sentence may end in.
+        if banner.start > banner.line_start
+        and (text[banner.start] != "I" or text[banner.line_end :][:40].startswith("\nbuiltin."))
+    ]
+    return "\n".join(text[start:stop] for start, stop in pairwise([0, *cuts, len(text)]))
+
+
+def _lines(text: str, position: int) -> Iterator[str]:
+    """The beginnings of those that are not blank."""
+    beginnings = (line[0][:_LONGEST_PREFIX] for line in _LINE.finditer(text, position))
+    return (line for line in beginnings if line.strip())
+
+
+def _shapes(text: str) -> list[str]:
+    """Patterns for the text and for its beginnings, longest first, with numbers left open."""
+    shapes, shape = [], ""
+    for token in _TOKEN.finditer(text[:_LONGEST_PREFIX]):
+        if _CODE.match(text, 0, token.end() + 1):
+            break
+        if token["number"]:
+            is_padded = token[0].startswith(" ") or shape.endswith((r"\[", r"\("))
+            shape += r" *\d+" if is_padded else r"\d+"
+        elif token["word"] and len(token[0]) <= 3 and token[0][0].isupper():
+            shape += "[A-Z][A-Za-z]{0,2}"  # A month, a day, AM or PM, a stream's letter.
+        else:
+            shape += re.escape(token[0])
+        if not token[0].isspace():
+            shapes.append(shape)
+    return shapes[::-1]
+
+
+def _begins(shape: str, lines: list[str]) -> bool:
+    """Whether it begins the first of the lines and most of the rest."""
+    pattern = re.compile(rf"{shape}(?<![A-Za-z](?=[a-z]))")
+    return bool(pattern.match(lines[0])) and 2 * sum(map(bool, map(pattern.match, lines))) > len(
+        lines
+    )
+
+
+def _is_indented(before: str, lines: list[str]) -> bool:
+    return all(line[0] in " \t" for line in (before, *lines))
+
+
+def _common_stamp(text: str) -> _Prefix | None:
+    """With no banner to go by, only what nearly every line begins with and looks like no IR."""
+    lines = list(islice(_lines(text, 0), _SAMPLED_LINES))
+    if len(lines) < 3:
+        return None
+    line = lines[len(lines) // 2]
+    for shape in _shapes(line):
+        pattern = re.compile(rf"{shape}(?!\S)")
+        own = pattern.match(line)
+        if not own or not _STAMP.match(own[0]) or _COMMENT.match(line) or line[0].isspace():
+            continue
+        if not pattern.match(lines[0]) and not pattern.match(lines[1]):
+            continue
+        if 10 * sum(bool(pattern.match(each)) for each in lines) >= 9 * len(lines):
+            return _Prefix.of(shape, lines)
+    return None
