@@ -1,0 +1,175 @@
+"""What became what. An instruction keeps its name, and a clone keeps all but the number."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import count
+
+from ir_trace_widget.languages.hlo.instructions import Instruction, computations, instruction_reader
+from ir_trace_widget.plugin import Snapshot
+
+Pairs = list[tuple[int, int]]
+"""Each a line before and a line after."""
+
+_DEFINE = re.compile(r'define [^@]*@"?([\w.-]+)')
+_TRANSPARENT = ("fusion", "call")
+
+
+class Flat:
+    """A module's dataflow, as if every fusion and call stood in the place of its only caller."""
+
+    def __init__(self, lines: tuple[str, ...], instructions: list[Instruction | None]) -> None:
+        self.instructions = {each.name: each for each in instructions if each}
+        self.lines = {each.name: at for at, each in enumerate(instructions) if each}
+        self.headers: dict[str, int] = {}
+        self.bodies: dict[str, list[Instruction]] = {}
+        for name, start, stop in computations(lines):
+            self.headers[name] = start
+            self.bodies[name] = list(filter(None, instructions[start:stop]))
+        self.homes = {each.name: name for name, body in self.bodies.items() for each in body}
+        callers = defaultdict(list)
+        for each in self.instructions.values():
+            for callee in each.attributes.callees:
+                callers[callee].append(each)
+        self._inlined = {
+            only[0].name: self.bodies[callee]
+            for callee, only in callers.items()
+            if len(only) == 1 and only[0].opcode in _TRANSPARENT and callee in self.bodies
+        }
+        self.operands: dict[str, list[str]] = {}
+        """Of each instruction that does work of its own, in an order in which they could run."""
+        self._standing_for: dict[str, str] = {}
+        inner = {id(body) for body in self._inlined.values()}
+        for body in self.bodies.values():
+            if id(body) not in inner:
+                self._walk(body)
+
+    def _walk(self, outermost: list[Instruction]) -> None:
+        stack: list[tuple[Iterator[Instruction], str, list[str]]] = [(iter(outermost), "", [])]
+        standing_for = self._standing_for
+        while stack:
+            body, caller, arguments = stack[-1]
+            for each in body:
+                name = each.name
+                operands = [standing_for.get(operand, operand) for operand in each.operands]
+                if inner := self._inlined.pop(name, None):
+                    stack.append((iter(inner), name, operands))
+                    break
+                if caller and each.opcode == "parameter" and each.arguments.isdecimal():
+                    standing_for[name] = "".join(arguments[int(each.arguments) :][:1])
+                else:
+                    self.operands[name] = operands
+                if each.is_root and caller:
+                    standing_for[caller] = standing_for.get(name, name)
+            else:
+                stack.pop()
+                if stack and self.instructions[caller].is_root:
+                    standing_for[stack[-1][1]] = standing_for.get(caller, caller)
+
+
+class Origins:
+    def __init__(self) -> None:
+        self._instructions = instruction_reader()
+        self._flat = lru_cache(maxsize=2)(self._flatten)
+
+    def _flatten(self, snapshot: Snapshot) -> Flat:
+        return Flat(snapshot.lines, [self._instructions[line] for line in snapshot.lines])
+
+    def between(self, before: Snapshot, after: Snapshot) -> tuple[Pairs, Pairs]:
+        """The instructions that were edited and kept their names, and those that were cloned."""
+        olds, news = self._edited(before, after), self._edited(after, before)
+        kept = [(olds[name], line) for name, line in news.items() if name in olds]
+        if len(kept) == len(news) or _headers(before) == _headers(after):
+            return kept, []
+        old, new = self._flat(before), self._flat(after)
+        return kept, [
+            (old.lines[source], new.lines[at]) for at, source in _clones(old, new).items()
+        ]
+
+    def _edited(self, snapshot: Snapshot, other: Snapshot) -> dict[str, int]:
+        """By name, the instructions whose lines the other does not have."""
+        known = set(other.lines)
+        return {
+            found.name: index
+            for index, line in enumerate(snapshot.lines)
+            if line not in known and (found := self._instructions[line])
+        }
+
+    def of_kernel(self, module: Snapshot, code: Snapshot) -> tuple[tuple[int, int], ...]:
+        """A function is named after its instruction, which comes first, or its computation."""
+        flat, pairs = self._flat(module), []
+        for index, line in enumerate(code.lines):
+            if not (found := _DEFINE.match(line)):
+                continue
+            names = (f"{mark}{found[1]}" for mark in ("%", ""))
+            spellings = (each for name in names for each in (name, name.removesuffix("_kernel")))
+            if own := next(filter(None, map(flat.instructions.get, spellings)), None):
+                callees = own.attributes.callees if own.opcode == "fusion" else ()
+                inside = (each for callee in callees for each in flat.bodies.get(callee, ()))
+                working = [own, *(each for each in inside if each.opcode != "parameter")]
+                pairs += [(flat.lines[each.name], index) for each in working]
+            elif found[1] in flat.headers:
+                pairs.append((flat.headers[found[1]], index))
+        return tuple(pairs)
+
+
+def _headers(snapshot: Snapshot) -> set[str]:
+    return {line.partition(" (")[0] for line in snapshot.lines if line[-1:] == "{"}
+
+
+def _clones(old: Flat, new: Flat) -> dict[str, str]:
+    """By a new name, the old instruction that computes the same from the same values."""
+    classes: dict[object, int] = defaultdict(count().__next__)
+    olds, twins = _classified(old, classes, {}), defaultdict(list)
+    news = _classified(new, classes, olds)
+    for name, value in olds.items():
+        twins[value, _stem(name)].append(name)
+    sources: dict[str, str] = {}
+    # Readers come first: which of several twins a reader's original read settles which was cloned.
+    for name, operands in reversed(new.operands.items()):
+        if name not in olds and name not in sources:
+            if not operands or name not in new.homes:
+                continue
+            if not (source := _choose(name, twins.get((news[name], _stem(name)), []), old, new)):
+                continue
+            sources[name] = source
+        for operand, earlier in zip(operands, old.operands[sources.get(name, name)], strict=False):
+            is_twin = operand in news and news[operand] == olds.get(earlier)
+            is_elsewhere = new.homes.get(operand) != old.homes.get(earlier)
+            if (
+                operand not in olds
+                and is_twin
+                and is_elsewhere
+                and _stem(operand) == _stem(earlier)
+            ):
+                sources.setdefault(operand, earlier)
+    return sources
+
+
+def _classified(flat: Flat, classes: dict[object, int], known: dict[str, int]) -> dict[str, int]:
+    """Instructions of one class do the same to operands of the same classes."""
+    found: dict[str, int] = {}
+    for name, operands in flat.operands.items():
+        if name in known:
+            found[name] = known[name]
+        else:
+            _, _, shape, opcode, arguments, _, attributes = flat.instructions[name]
+            read = tuple(map(found.get, operands))
+            found[name] = classes[shape, opcode, arguments, attributes.anonymous, read]
+    return found
+
+
+def _choose(name: str, twins: list[str], old: Flat, new: Flat) -> str:
+    """An original that is gone, or else one with the clone's metadata, if there is only one."""
+    metadata = new.instructions[name].attributes.metadata
+    twins = [each for each in twins if old.homes.get(each) != new.homes[name]]
+    gone = [each for each in twins if each not in new.instructions]
+    if len(gone) != 1:
+        alike = (at for at in gone or twins if old.instructions[at].attributes.metadata == metadata)
+        gone = list(alike) if metadata else []
+    return gone[0] if len(gone) == 1 else ""
+
+
+def _stem(name: str) -> str:
+    return name.partition(".")[0]
