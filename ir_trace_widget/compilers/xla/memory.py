@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ir_trace_widget.languages.hlo.instructions import instruction_reader
-from ir_trace_widget.languages.hlo.syntax import ASSIGNMENT
+from ir_trace_widget.languages.hlo.instructions import computations, instruction_reader
 from ir_trace_widget.plugin import (
     Buffer,
     Conflict,
@@ -18,11 +17,13 @@ from ir_trace_widget.plugin import (
     Span,
     StepRecord,
     Unit,
+    digest,
     past_limit,
     split_lines,
     sweep,
 )
 
+_ASSIGNMENT = "BufferAssignment:"
 _N = r"(\d{1,18})"
 _ALLOCATION = re.compile(rf"allocation {_N}: (?:0x\w+, )?size {_N}(.*):")
 _VALUE = re.compile(
@@ -48,11 +49,15 @@ _NO_LIFETIMES = (
 )
 
 
-def assignment_lines(assignment: str, live_ranges: str) -> list[str]:
-    """Less each value's uses, which the module shows. Older versions wrote all in one file."""
-    lines = split_lines(assignment) + split_lines(live_ranges)
+def with_assignment(module: Sequence[str], assignment: str, live_ranges: str) -> list[str]:
+    """A module, then XLA's files on its buffers, less the uses, which the module shows."""
     wanted = re.compile("|".join(each.pattern for each in _KEPT))
-    return [ASSIGNMENT, *filter(wanted.fullmatch, lines)]
+    added = filter(wanted.fullmatch, split_lines(assignment) + split_lines(live_ranges))
+    lines = [*module, _ASSIGNMENT, *added]
+    # A plan belongs to a function's text, and two modules that differ may have one entry.
+    last = max((piece.stop for piece in computations(module)), default=1) - 1
+    lines[last] += " // buffer assignment " + digest("\n".join(lines))[:12]
+    return lines
 
 
 class Allocation(NamedTuple):
@@ -73,7 +78,7 @@ class XlaPlanner:
 
     def has_addresses(self, step: StepRecord, side: Side) -> bool:
         snapshot = getattr(step, side)
-        if ASSIGNMENT not in snapshot.lines:
+        if _ASSIGNMENT not in snapshot.lines:
             return False
         module = self._parser.module(snapshot)
         self._modules.update(dict.fromkeys(list(module.functions.values())[-1:], module))

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
+from typing import NamedTuple
 
 from ir_trace_widget.languages.hlo.instructions import Instruction, computations, instruction_reader
 from ir_trace_widget.plugin import Snapshot
@@ -13,7 +14,18 @@ Pairs = list[tuple[int, int]]
 """Each a line before and a line after."""
 
 _DEFINE = re.compile(r'define [^@]*@"?([\w.-]+)')
+_BODY_ENDINGS = ("_wrapped", "_impl")
 _TRANSPARENT = ("fusion", "call")
+
+
+class Source(NamedTuple):
+    """What a kernel is made from."""
+
+    line: int
+    """Its instruction's, in the module."""
+    lines: tuple[str, ...]
+    """The computation that holds that instruction, and the fusion's own."""
+    origins: tuple[tuple[int, int], ...]
 
 
 class Flat:
@@ -22,10 +34,10 @@ class Flat:
     def __init__(self, lines: tuple[str, ...], instructions: list[Instruction | None]) -> None:
         self.instructions = {each.name: each for each in instructions if each}
         self.lines = {each.name: at for at, each in enumerate(instructions) if each}
-        self.headers: dict[str, int] = {}
+        self.spans: dict[str, range] = {}
         self.bodies: dict[str, list[Instruction]] = {}
         for name, start, stop in computations(lines):
-            self.headers[name] = start
+            self.spans[name] = range(start, stop)
             self.bodies[name] = list(filter(None, instructions[start:stop]))
         self.homes = {each.name: name for name, body in self.bodies.items() for each in body}
         callers = defaultdict(list)
@@ -96,22 +108,30 @@ class Origins:
             if line not in known and (found := self._instructions[line])
         }
 
-    def of_kernel(self, module: Snapshot, code: Snapshot) -> tuple[tuple[int, int], ...]:
-        """A function is named after its instruction, which comes first, or its computation."""
-        flat, pairs = self._flat(module), []
-        for index, line in enumerate(code.lines):
-            if not (found := _DEFINE.match(line)):
-                continue
-            names = (f"{mark}{found[1]}" for mark in ("%", ""))
-            spellings = (each for name in names for each in (name, name.removesuffix("_kernel")))
-            if own := next(filter(None, map(flat.instructions.get, spellings)), None):
-                callees = own.attributes.callees if own.opcode == "fusion" else ()
-                inside = (each for callee in callees for each in flat.bodies.get(callee, ()))
-                working = [own, *(each for each in inside if each.opcode != "parameter")]
-                pairs += [(flat.lines[each.name], index) for each in working]
-            elif found[1] in flat.headers:
-                pairs.append((flat.headers[found[1]], index))
-        return tuple(pairs)
+    def of_kernel(self, module: Snapshot, code: Snapshot) -> Source:
+        flat = self._flat(module)
+        defined = {found[1]: at for at, found in enumerate(map(_DEFINE.match, code.lines)) if found}
+        pairs = [pair for name in defined for pair in _emitted(flat, name, defined)]
+        if not pairs:
+            return Source(len(module.lines), module.lines, ())
+        spans = [span for span in flat.spans.values() if any(line in span for line, _ in pairs)]
+        places = {line: place for place, line in enumerate(chain(*spans))}
+        lines = tuple(module.lines[line] for line in places)
+        return Source(pairs[0][0], lines, tuple((places[line], at) for line, at in pairs))
+
+
+def _emitted(flat: Flat, function: str, defined: dict[str, int]) -> Iterator[tuple[int, int]]:
+    """A function has the name of its instruction or computation. A fusion's body gets another."""
+    name = function.removesuffix("_kernel")
+    own = flat.instructions.get(f"%{name}") or flat.instructions.get(name)
+    if own and own.name in flat.homes:
+        yield flat.lines[own.name], defined[function]
+        bodies = [defined[name + ending] for ending in _BODY_ENDINGS if name + ending in defined]
+        for callee in own.attributes.callees if own.opcode == "fusion" else ():
+            working = (each for each in flat.bodies.get(callee, ()) if each.opcode != "parameter")
+            yield from ((flat.lines[each.name], body) for each in working for body in bodies)
+    elif function in flat.spans:
+        yield flat.spans[function].start, defined[function]
 
 
 def _headers(snapshot: Snapshot) -> set[str]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ir_trace_widget.compilers.xla import FLAGS
-from ir_trace_widget.compilers.xla.memory import assignment_lines
+from ir_trace_widget.compilers.xla.memory import with_assignment
 from ir_trace_widget.compilers.xla.origins import Origins
 from ir_trace_widget.languages.hlo import HLO
 from ir_trace_widget.languages.llvm import LLVM
@@ -130,8 +130,8 @@ class _ModuleReader:
             final = self._hlo(last)
             if final is not state:
                 steps.append(_unnamed(state, final))
-            steps += self._assignment(final)
-            steps += self._kernels(final)
+            assignment = list(self._assignment(final))
+            steps += [*assignment, *self._kernels(assignment[0].after if assignment else final)]
         else:
             ending = f"before {self._passes[-1].following or _END}" if self._passes else "at once"
             self._warnings.append(
@@ -215,23 +215,24 @@ class _ModuleReader:
     def _assignment(self, final: Snapshot) -> Iterator[StepRecord]:
         texts = self._ending("-buffer-assignment.txt"), self._ending("-live-range.txt")
         if texts[0]:
-            after = self._pool.from_lines([*final.lines, *assignment_lines(*texts)], HLO.name)
+            after = self._pool.from_lines(with_assignment(final.lines, *texts), HLO.name)
             note = "The lines that follow the module are from XLA's files on buffers and lifetimes."
             yield StepRecord("buffer-assignment", 0, final, after, "scheduling", notes=(note,))
 
-    def _kernels(self, final: Snapshot) -> Iterator[StepRecord]:
-        """In the order of the schedule. Each is a chain of its own, which forks from the module."""
+    def _kernels(self, module: Snapshot) -> Iterator[StepRecord]:
+        """In the module's order. Each is a chain of its own, which forks from the module."""
         kernels = []
         for name, entry in self._files.items():
             if name.endswith(_UNOPTIMISED):
                 code = self._pool.from_text(entry.read_text(), LLVM.name)
                 stem = name.removesuffix(_UNOPTIMISED)
-                kernels.append((self._origins.of_kernel(final, code), stem, code))
-        for origins, stem, code in sorted(kernels, key=lambda each: (each[0][:1], each[1])):
+                kernels.append((self._origins.of_kernel(module, code), stem, code))
+        for source, stem, code in sorted(kernels, key=lambda each: (each[0].line, each[1])):
             kernel = stem.removeprefix(self._name).lstrip(".").removeprefix("__compute_module_")
             kernel = kernel.removesuffix("_kernel_module") or self._name
-            step = StepRecord(f"emit {kernel}", 0, final, code, _CODE_GENERATION, chain=stem)
-            yield replace(step, origins=origins)
+            before = self._pool.from_lines(source.lines, HLO.name)
+            step = StepRecord(f"emit {kernel}", 0, before, code, _CODE_GENERATION, chain=stem)
+            yield replace(step, origins=source.origins)
             if optimised := self._files.get(stem + _OPTIMISED):
                 after = self._pool.from_text(optimised.read_text(), LLVM.name)
                 yield replace(step, name=f"optimise {kernel}", before=code, after=after)

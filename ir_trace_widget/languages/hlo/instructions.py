@@ -63,7 +63,7 @@ def computations(lines: Sequence[str]) -> Iterator[Piece]:
 
 
 def is_closer(line: str) -> bool:
-    return line.strip().partition(", execution_thread=")[0] == "}"
+    return line.strip().partition(" //")[0].partition(", execution_thread=")[0] == "}"
 
 
 def instruction_reader() -> Memo[str, Instruction | None]:

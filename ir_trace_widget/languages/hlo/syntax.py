@@ -24,18 +24,13 @@ from ir_trace_widget.plugin import (
     Statements,
     Syntax,
     Unit,
-    digest,
     in_one_scope,
 )
-
-ASSIGNMENT = "BufferAssignment:"
-"""Heads the buffer assignment, which follows the last computation in a snapshot that has one."""
 
 _TABLES = ("FileNames", "FunctionNames", "FileLocations", "StackFrames")
 _TABLE_ROW = re.compile(r'(\d{1,9}) (".*"|\{file_(?:name|location)_id=.*\})')
 _FIELD = re.compile(rf"(\w+)=({Grammar.STRING}|\d{{1,9}}\b)")
 _PARAMETER_NAME = re.compile(r"[\w.-]+: ")
-_MARK = "\1"
 
 
 class HloSyntax(Syntax):
@@ -49,13 +44,6 @@ class HloSyntax(Syntax):
         if not found and any(self._instructions[line] for line in lines):
             return [Piece(TOP_LEVEL, 0, len(lines))]
         return found
-
-    def resolve(self, lines: tuple[str, ...]) -> tuple[str, ...]:
-        """The entry holds the memory plan of all that it calls, so the whole text identifies it."""
-        if ASSIGNMENT not in lines or not (pieces := list(computations(lines))):
-            return lines
-        last = pieces[-1].stop - 1
-        return (*lines[:last], lines[last] + _MARK + digest("\n".join(lines)), *lines[last + 1 :])
 
     def parse(self, unit: Unit) -> Statements:
         forms = [self._forms[line] for line in unit.lines]
@@ -85,7 +73,7 @@ class HloSyntax(Syntax):
             shapes = _PARAMETER_NAME.sub("", COMMENT.sub("", header[3] or ""))
             return Form(Kind.HEADER, "computation", name, shapes)
         if is_closer(text):
-            return Form(Kind.CLOSER, "", text)
+            return Form(Kind.CLOSER, "", text.partition(" //")[0])
         if text in _TABLES or _TABLE_ROW.fullmatch(text):
             return Form(Kind.DEBUG, "", "frame table", debug=text)
         return Form(Kind.TEXT, "", text) if text else BLANK_FORM
