@@ -1,11 +1,10 @@
 /** The buffers of a plan, with their names and marks. */
 
 import type { Axis } from "./axis";
+import { Labels } from "./Labels";
 import { type Buffer, endOf, type Plan } from "./plans";
-import { type Box, labelLevel, labelled, pathOf, type Scales } from "./shapes";
-import { formatBytes, titleOf } from "./words";
-
-export const CHARACTER = 6.3;
+import { type Box, pathOf, type Scales } from "./shapes";
+import { formatBytes } from "./words";
 
 interface Props {
   plan: Plan;
@@ -55,9 +54,7 @@ export function Picture({ plan, axis, boxes, kinds, buffer, sharers, scales }: P
       <path class="memory-sharers" d={where((each) => related.has(each))} />
       <path class="memory-faulty" d={where((each) => faulty.has(each.index))} />
       <path class="memory-selected" d={where((each) => each === buffer)} />
-      {labelled(boxes.filter((box) => !isFolded(box.buffer))).map((box, at) => (
-        <Label key={at} {...{ plan, box }} isFaulty={faulty.has(box.buffer.index)} />
-      ))}
+      <Labels {...{ plan, faulty }} boxes={boxes.filter((box) => !isFolded(box.buffer))} />
       {Object.entries(limits).map(
         ([name, limit]) =>
           limit !== undefined &&
@@ -72,29 +69,4 @@ export function Picture({ plan, axis, boxes, kinds, buffer, sharers, scales }: P
       )}
     </>
   );
-}
-
-function Label({ plan, box, isFaulty }: { plan: Plan; box: Box; isFaulty: boolean }) {
-  const title = `${isFaulty ? "⚠" : ""}${titleOf(plan, box.buffer)}`;
-  const room = Math.floor((box.width - 4) / CHARACTER);
-  const { role, opcode } = box.buffer;
-  const detail = role || (opcode.length > room ? opcode.replace(/.*\./, "") : opcode);
-  const needsTwo = title.length + detail.length >= room && box.height >= 44;
-  return (
-    needsTwo
-      ? [title, detail.length > room ? `${detail.slice(0, room - 1)}…` : detail]
-      : [`${title} ${detail}`]
-  ).map((text, at) => (
-    <text key={at} class="memory-label" x={Math.max(box.x, 0) + 3} y={labelLevel(box) + 12 * at}>
-      {text.length > room ? shortened(text, room) : text}
-    </text>
-  ));
-}
-
-/** Whole words where any fit; else a name keeps both ends, as either may tell it from others. */
-function shortened(text: string, room: number): string {
-  const words = text.slice(0, room + 1).replace(/ ?[^ ]*$/, "");
-  const [name] = text.split(" ");
-  const tail = Math.floor((room - 1) / 3);
-  return words || `${name.slice(0, room - 1 - tail)}…${name.slice(name.length - tail)}`;
 }

@@ -27,6 +27,7 @@ export function PlanToolbar({ plans, plan, side, onChoose, children }: Props) {
     return found;
   }, [plans]);
   const keys = useMemo(() => [...functions.keys()], [functions]);
+  const spaces = functions.get(plan.unit.name) ?? [];
   const remark = (key: string) => {
     const count = functions.get(key)?.flatMap((each) => each.conflicts).length;
     return count ? ` ⚠ ${counted(count, "conflict")}` : "";
@@ -41,9 +42,9 @@ export function PlanToolbar({ plans, plan, side, onChoose, children }: Props) {
           onChange={(name) => onChoose({ name })}
         />
       )}
-      {plan.inPlace && (
+      {(plan.inPlace || spaces.length > 1) && (
         <Group label="Memory space">
-          {functions.get(plan.unit.name)?.map(({ space, arena, conflicts }) => (
+          {spaces.map(({ space, arena, conflicts }) => (
             <Button
               key={space}
               title={formatBytes(arena)}

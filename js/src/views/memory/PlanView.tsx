@@ -1,4 +1,5 @@
 import { useCallback, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useKept } from "../../app/kept";
 import { useKeys } from "../../app/keys";
 import type { Viewer } from "../../app/viewer";
 import type { Side } from "../../payload/format";
@@ -33,18 +34,21 @@ const MAX_UNFOLDED_SHARE = 0.6;
 
 export function PlanView({ viewer, side, plans, plan, other, buffer, time, onChoose }: Props) {
   const runs = useMemo(() => parameterRuns(plan), [plan]);
-  const [wantsFolds, setWantsFolds] = useState<boolean>();
+  const [wantsFolds, setWantsFolds] = useKept<boolean | undefined>(
+    viewer,
+    "memory folds",
+    undefined,
+  );
   const isFolded = wantsFolds ?? lengthOf(runs) > plan.arena * MAX_UNFOLDED_SHARE;
   const axis = useMemo(() => axisOf(plan, isFolded ? runs : []), [plan, isFolded]);
   const whole = useMemo(() => wholeFrame(plan, axis), [plan, axis]);
   // A zoom outlasts a change of step for as long as the plan keeps its extent.
   const extent = JSON.stringify([plan.unit.name, plan.space, whole]);
-  const [zoom, setZoom] = useState({ extent, frame: whole });
-  const frame = zoom.extent === extent ? zoom.frame : whole;
-  const setFrame = (next: Frame) => setZoom({ extent, frame: confined(next, whole) });
+  const [frame, setZoom] = useKept(viewer, "memory zoom", whole, extent);
+  const setFrame = (next: Frame) => setZoom(confined(next, whole));
   const [pointedAt, setPointed] = useState<Buffer>();
   const pointed = pointedAt && plan.buffers[pointedAt.index] === pointedAt ? pointedAt : undefined;
-  const [asked, setAsked] = useState("");
+  const [asked, setAsked] = useKept(viewer, "memory table", "");
   const facts = factsOf(viewer.trace.value, stepOf(viewer, side)?.snapshots[side], plan.unit);
   const kinds = useMemo(() => kindsOf(plan, facts?.fused), [plan, facts]);
   const sharers = useMemo(() => (buffer ? sharing(plan, buffer) : []), [plan, buffer]);
@@ -62,6 +66,16 @@ export function PlanView({ viewer, side, plans, plan, other, buffer, time, onCho
     const own = buffer && frameOf(plan, axis, buffer);
     if (own && !(meets(own.time, frame.time) && meets(own.address, frame.address))) setFrame(whole);
   }, [buffer]);
+
+  // A selection leads to its buffer's space, and a space that is asked for ends the selection.
+  const spaces = plans.filter(({ unit }) => unit === plan.unit).map(({ space }) => space);
+  useLayoutEffect(() => {
+    if (viewer.selected.peek() && spaces.length > 1) viewer.update({ space: plan.space });
+  }, [viewer.selected.value]);
+  useLayoutEffect(() => {
+    const wished = viewer.state.space.peek();
+    if (wished !== plan.space && spaces.includes(wished)) viewer.update({ selection: null });
+  }, [viewer.state.space.value]);
 
   /** Among the buffers in conflict, or else all of them. */
   const move = (by: number) => {
@@ -117,7 +131,10 @@ export function PlanView({ viewer, side, plans, plan, other, buffer, time, onCho
           onPoint={setPointed}
           onChoose={chooseBuffer}
         />
-        <Tables {...{ plan, facts, start, buffer, sharers, asked, choose }} onAsk={setAsked} />
+        <Tables
+          {...{ viewer, plans, plan, facts, start, buffer, sharers, asked, choose, onChoose }}
+          onAsk={setAsked}
+        />
       </div>
       <StatusLine>
         {described ? (

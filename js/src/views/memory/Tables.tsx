@@ -1,14 +1,26 @@
 /** The tables beside the plot. */
 
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
+import type { Viewer } from "../../app/viewer";
 import { Button, Group } from "../../ui/controls";
-import { ROW_HEIGHT, Sheet } from "../../ui/Sheet";
+import { ROW_HEIGHT } from "../../ui/Sheet";
 import { formatNumber } from "../../ui/text";
+import { FittedSheet } from "../summary/FittedSheet";
 import { type Facts, sectionSheet } from "../summary/facts";
 import type { Buffer, Plan } from "./plans";
-import { bufferSheet, type Choose, conflictSheet, sharingSheet, unplannedSheet } from "./sheets";
+import type { Choice } from "./scene";
+import {
+  bufferSheet,
+  type Choose,
+  conflictSheet,
+  planSheet,
+  sharingSheet,
+  unplannedSheet,
+} from "./sheets";
 
 interface Props {
+  viewer: Viewer;
+  plans: Plan[];
   plan: Plan;
   facts?: Facts;
   /** The unit's place in the whole text. */
@@ -19,11 +31,19 @@ interface Props {
   asked: string;
   onAsk(caption: string): void;
   choose: Choose;
+  onChoose(choice: Partial<Choice>): void;
 }
 
 const MAX_ROWS = 9;
 
-export function Tables({ plan, facts, start, buffer, sharers, asked, onAsk, choose }: Props) {
+export function Tables(props: Props) {
+  const { viewer, plans, plan, facts, start, buffer, sharers, asked, onAsk, choose } = props;
+  const latest = useRef(props);
+  latest.current = props;
+  const overview = useMemo(() => {
+    const show = ({ unit, space }: Plan) => latest.current.onChoose({ name: unit.name, space });
+    return plans.length > 1 ? [planSheet(viewer.trace.peek(), plans, show)] : [];
+  }, [plans]);
   const fixed = useMemo(() => {
     const fusions = facts?.sections.filter(({ caption }) => caption === "Fusions") ?? [];
     return [
@@ -37,12 +57,15 @@ export function Tables({ plan, facts, start, buffer, sharers, asked, onAsk, choo
     () => buffer && sharingSheet(plan, choose, buffer, sharers),
     [plan, buffer, sharers, choose],
   );
-  const sheets = shared ? [...fixed, shared] : fixed;
+  const sheets = [...fixed, ...(shared ? [shared] : []), ...overview];
   const shown = sheets.find(({ caption }) => caption === asked) ?? shared ?? sheets[0];
-  const rowCount = Math.min(Math.max(...fixed.map(({ rows }) => rows.length)), MAX_ROWS);
+  const rowCount = Math.min(
+    Math.max(...[...fixed, ...overview].map(({ rows }) => rows.length)),
+    MAX_ROWS,
+  );
   const pin = () => onAsk(shown.caption);
   return (
-    <div class="memory-tables" style={{ maxHeight: `${(rowCount + 3) * ROW_HEIGHT}px` }}>
+    <div class="memory-tables" style={{ maxHeight: `${(rowCount + 4) * ROW_HEIGHT}px` }}>
       <div class="memory-tabs">
         <Group label="Table">
           {sheets.map((sheet) => (
@@ -58,10 +81,11 @@ export function Tables({ plan, facts, start, buffer, sharers, asked, onAsk, choo
       </div>
       {/* A table that is used stays, although its rows change the selection. */}
       <div class="memory-table" onClickCapture={pin} onKeyDownCapture={pin}>
-        <Sheet
-          key={shown.caption}
+        <FittedSheet
+          viewer={viewer}
+          name="memory"
           data={shown}
-          current={shown.caption === "Fusions" ? buffer?.line : buffer}
+          current={{ Fusions: buffer?.line, Plans: plan }[shown.caption] ?? buffer}
         />
       </div>
     </div>

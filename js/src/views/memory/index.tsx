@@ -1,4 +1,5 @@
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useKept } from "../../app/kept";
 import type { Viewer } from "../../app/viewer";
 import { opposite } from "../../payload/pairing";
 import { Button, EmptyState } from "../../ui/controls";
@@ -8,8 +9,7 @@ import { hasAddresses, type Plan } from "./plans";
 import { type Choice, choosePlan, plansOn, selectedOn } from "./scene";
 
 function MemoryView({ viewer }: { viewer: Viewer }) {
-  const choice = useRef<Choice>({ side: "after" });
-  const [, redraw] = useState({});
+  const [choice, setChoice] = useKept<Choice>(viewer, "memory choice", { side: "after" });
   const sides = useMemo(
     () => ({ before: plansOn(viewer, "before"), after: plansOn(viewer, "after") }),
     [viewer.trace.value, viewer.step.value, viewer.lastStep.value],
@@ -22,23 +22,23 @@ function MemoryView({ viewer }: { viewer: Viewer }) {
       viewer.showsHistory.value = true;
     };
   }, [viewer]);
-  const wanted = viewer.selected.value?.side ?? choice.current.side;
+  const wanted = viewer.selected.value?.side ?? choice.side;
   const side = sides[wanted].length ? wanted : opposite(wanted);
   const plans = sides[side];
   if (!plans.length) return <NoAddresses viewer={viewer} />;
   const selected = selectedOn(viewer, side);
-  const { plan, buffer, time } = choosePlan(viewer, plans, choice.current, selected);
+  const { plan, buffer, time } = choosePlan(viewer, plans, choice, selected);
   const isCounterpart = ({ unit, space }: Plan) =>
     unit !== plan.unit && unit.name === plan.unit.name && space === plan.space;
   const other = sides[opposite(side)].find(isCounterpart);
-  choice.current = { side: other ? side : "after", name: plan.unit.name, space: plan.space };
+  const shown: Choice = { side: other ? side : "after", name: plan.unit.name };
+  if (shown.side !== choice.side || shown.name !== choice.name) setChoice(shown);
 
-  const onChoose = (next: Partial<Choice>) => {
-    choice.current = { ...choice.current, ...next };
+  const onChoose = ({ space = viewer.state.space.peek(), ...next }: Partial<Choice>) => {
+    setChoice({ ...shown, ...next });
     const carried = next.side && selectedOn(viewer, next.side);
     if (carried) viewer.select(carried.side, carried);
-    else viewer.update({ selection: null, ...(next.name && { function: next.name }) });
-    redraw({});
+    else viewer.update({ selection: null, space, ...(next.name && { function: next.name }) });
   };
   return <PlanView {...{ viewer, side, plans, plan, other, buffer, time, onChoose }} />;
 }

@@ -9,6 +9,7 @@ import { type Buffer, hasAddresses, type Plan, plansIn } from "./plans";
 export interface Choice {
   side: Side;
   name?: string;
+  /** Kept in the viewer's state. */
   space?: string;
 }
 
@@ -64,7 +65,7 @@ export function choosePlan(viewer: Viewer, plans: Plan[], choice: Choice, select
   const plan =
     home ??
     spaces.find((each) => each.unplanned.some(([, own]) => own === line)) ??
-    spaces.find((each) => each.space === choice.space) ??
+    spaces.find((each) => each.space === viewer.state.space.value) ??
     spaces.find((each) => each.conflicts.length) ??
     spaces[0];
   return { plan, buffer, time: plan.lines.indexOf(line) };

@@ -1,5 +1,7 @@
 /** A plan's tables. */
 
+import type { Trace } from "../../payload/trace";
+import { shortName } from "../../ui/names";
 import type { SheetData } from "../../ui/Sheet";
 import { type Buffer, firstOf, type Plan } from "./plans";
 import { lifetimeOf, relation, remarksOn, titleOf } from "./words";
@@ -39,6 +41,26 @@ export function conflictSheet(plan: Plan, choose: Choose, start: number): SheetD
     };
   });
   return { caption: "Conflicts", columns: ["lines", "time", "fault"], rows };
+}
+
+/** The highest peak comes first. */
+export function planSheet(trace: Trace, plans: Plan[], choose: (plan: Plan) => void): SheetData {
+  const rows = plans
+    .toSorted((a, b) => b.peak - a.peak)
+    .map((plan) => {
+      const { unit, space, peak, arena, buffers, conflicts } = plan;
+      const cells = [
+        shortName(trace, unit.name),
+        space,
+        peak,
+        arena,
+        buffers.length,
+        conflicts.length,
+      ];
+      return { subject: plan, choose: () => choose(plan), cells };
+    });
+  const columns = ["function", "space", "peak", "arena", "buffers", "conflicts"];
+  return { caption: "Plans", columns, rows };
 }
 
 export function unplannedSheet(plan: Plan, choose: Choose): SheetData {

@@ -1,19 +1,21 @@
 import { useMemo, useRef, useState } from "preact/hooks";
+import { useKept } from "../../app/kept";
 import { canNarrow, type Viewer } from "../../app/viewer";
 import type { Pairing } from "../../payload/pairing";
 import { Button, EmptyState, StatusLine, Toolbar } from "../../ui/controls";
 import { FunctionSelect } from "../../ui/FunctionSelect";
-import { Sheet, type SheetData } from "../../ui/Sheet";
+import type { SheetData } from "../../ui/Sheet";
 import { counted, formatNumber } from "../../ui/text";
 import { copyText } from "../../ui/transfer";
 import type { ViewDefinition } from "../definition";
 import { FusionEffect } from "../memory/Totals";
+import { FittedSheet } from "./FittedSheet";
 import { sheetText, summarise } from "./summarise";
 
 function Summary({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
   const name = viewer.state.function.value;
   const heading = useRef<HTMLDivElement>(null);
-  const [asked, setAsked] = useState("");
+  const [asked, setAsked] = useKept(viewer, "summary table", "");
   const [copied, setCopied] = useState<{ sheet: SheetData; isDone: boolean }>();
   const { nodes, nodesBefore, outputs, facts, sheets } = useMemo(
     () => summarise(viewer, pairing, name),
@@ -67,7 +69,12 @@ function Summary({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
         {facts?.peaks && <FusionEffect peaks={facts.peaks} />}
       </div>
       {sheet.rows.length ? (
-        <Sheet key={sheet.columns.join()} data={sheet} current={selected && selected.offset + 1} />
+        <FittedSheet
+          viewer={viewer}
+          name="summary"
+          data={sheet}
+          current={selected && selected.offset + 1}
+        />
       ) : (
         <EmptyState>There is nothing to count here.</EmptyState>
       )}
