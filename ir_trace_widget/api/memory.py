@@ -9,12 +9,17 @@ from typing import overload
 from ir_trace_widget.analysis.memory import Planners, with_capacity
 from ir_trace_widget.api.lookup import function_key
 from ir_trace_widget.api.step import Step, StepLike, find_step, record_of, steps_of
-from ir_trace_widget.api.view import Scene, View, store_of
+from ir_trace_widget.api.view import Scene, Tabular, View, store_of
 from ir_trace_widget.model.compiler import Memory
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.model.memory import Conflict, Plan
+from ir_trace_widget.model.memory import Buffer, Conflict, Plan
 from ir_trace_widget.model.steps import Side, check_side
-from ir_trace_widget.report.plan_tables import buffer_table, conflict_table, plans_table
+from ir_trace_widget.report.plan_tables import (
+    buffer_table,
+    conflict_table,
+    plans_table,
+    sharing_table,
+)
 from ir_trace_widget.report.stored import Json
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
@@ -25,18 +30,36 @@ CAPACITIES = "capacities"
 """The attachment that holds the size of each memory space, in bytes, by its name."""
 
 
+class Sharing(list[Buffer], Tabular):
+    """A list of buffers, which shows as a table of what each is to the one asked about."""
+
+    def __init__(self, buffers: list[Buffer], plan: Plan, own: Buffer) -> None:
+        super().__init__(buffers)
+        self._plan, self._own = plan, own
+
+    def _table(self) -> Table:
+        return sharing_table(self._plan, self._own, self)
+
+    def __str__(self) -> str:
+        return self._table().text()
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class MemoryPlan(Plan, View):
     """One memory space of one function. Get one from `Trace.memory`."""
 
     _all: "MemoryPlans" = field(kw_only=True)
 
+    def sharing(self, buffer: Buffer | str) -> list[Buffer]:
+        """The other buffers, views included, that use any of this one's bytes at any time."""
+        own = self.buffer(buffer) if isinstance(buffer, str) else buffer
+        return Sharing(super().sharing(own), self, own)
+
     def _scene(self) -> Scene:
         store, state = self._all._scene()
-        state = state | {"function": self.function}
-        first = next(plan for plan in self._all if plan.function == self.function)
-        if first is not self or "selection" in state:
-            # The viewer shows the side and the space of the selected statement.
+        state = state | {"function": self.function, "space": self.space}
+        if "selection" in state:
+            # The viewer shows the side of the selected statement.
             state["selection"] = self._all._selection(self)
         return Scene(store, state)
 

@@ -10,17 +10,23 @@ from ir_trace_widget.analysis.pairing.result import narrowed
 from ir_trace_widget.api.compare import AlignedStep, Comparison
 from ir_trace_widget.api.diff import Diff, diff_of
 from ir_trace_widget.api.lookup import function_key, indices_named, step_index
+from ir_trace_widget.api.memory import MemoryPlans
 from ir_trace_widget.api.search import Count
-from ir_trace_widget.api.step import Step, outcome_of, record_of
+from ir_trace_widget.api.step import Step, find_step, outcome_of, record_of
+from ir_trace_widget.api.summary import Summary, facts_in
 from ir_trace_widget.api.trace import Trace, trace_of
-from ir_trace_widget.api.view import scene_of, store_of, table_of
-from ir_trace_widget.model.steps import StepRecord
+from ir_trace_widget.api.view import View, scene_of, store_of, table_of
+from ir_trace_widget.model.memory import Plan
+from ir_trace_widget.model.steps import Side, StepRecord
 from ir_trace_widget.report.stored import Json
 from ir_trace_widget.store import Store
 
 _COPIED_FIELDS = (
     *("number", "name", "phase", "scope", "depth", "status", "error"),
     *("warnings", "notes", "seconds", "missing", "changed", "inserted", "deleted"),
+)
+_PLAN_TOTALS = (
+    "function space peak_bytes peak_time arena_bytes unshared_bytes saved_bytes capacity notes"
 )
 
 
@@ -76,19 +82,40 @@ def terminal_report(
 
 def step_report(step: Step, diff: Diff, ignore: Collection[str], context: int) -> Iterator[str]:
     hunks = diff.unified(context=context, ignore=ignore).split("\n")[:-1]
-    if step.status == "failed" or step.missing:
-        outcome = outcome_of(step)
-    elif hunks:
-        outcome = "+{} -{}".format(*_line_counts(hunks))
-    else:
-        outcome = "only ignored changes" if diff.changes else "no change"
+    is_odd = step.status == "failed" or step.missing
+    outcome = outcome_of(step) if is_odd else _outcome(diff, hunks)
     yield f"=== {f'{step.phase}: ' if step.phase else ''}{record_of(step).label}: {outcome}"
     for text in (step.error, *step.warnings):
         yield from (f"! {line}" for line in text.splitlines())
+    yield from _body(diff, hunks, step.notes, ignore)
+
+
+def range_report(diff: Diff, ignore: Collection[str], context: int) -> Iterator[str]:
+    hunks = diff.unified(context=context, ignore=ignore).split("\n")[:-1]
+    first, last = (record_of(each).label for each in _ends(diff))
+    yield f"=== {first} to {last}: {_outcome(diff, hunks)}"
+    yield from _body(diff, hunks, (), ignore)
+
+
+def _ends(view: View) -> list[Step]:
+    """The first and the last step of what it shows."""
+    store, state = scene_of(view)
+    return [find_step(store, state["step"]), find_step(store, state.get("to") or state["step"])]
+
+
+def _outcome(diff: Diff, hunks: list[str]) -> str:
+    if hunks:
+        return "+{} -{}".format(*_line_counts(hunks))
+    return "only ignored changes" if diff.changes else "no change"
+
+
+def _body(
+    diff: Diff, hunks: list[str], notes: Collection[str], ignore: Collection[str]
+) -> Iterator[str]:
     account = [diff.account] if hunks and diff.account else []
     if hunks and "names" in diff.changes and "names" in ignore:
         account.append("Names are ignored: - lines have the old ones, and all others the new.")
-    yield from (f"# {note}" for note in (*account, *step.notes, *diff.notes))
+    yield from (f"# {note}" for note in (*account, *notes, *diff.notes))
     if hunks:
         yield from ("--- before", "+++ after", *hunks)
 
@@ -110,8 +137,32 @@ def _step_json(step: Step, function: str | None, ignore: Collection[str]) -> Jso
     if function:
         inserted, deleted = _line_counts(diff.unified(context=0).split("\n"))
         entry |= {"changed": bool(diff.changes), "inserted": inserted, "deleted": deleted}
+    return entry | {"notes": step.notes + diff.notes} | _changes_json(diff, ignore)
+
+
+def _changes_json(diff: Diff, ignore: Collection[str]) -> Json:
     changes = [name for name in CHANGE_NAMES if name in diff.changes and name not in ignore]
-    return entry | {"notes": step.notes + diff.notes, "changes": changes, "account": diff.account}
+    return {"changes": changes, "account": diff.account}
+
+
+def range_json(diff: Diff, ignore: Collection[str]) -> str:
+    inserted, deleted = _line_counts(diff.unified(context=0).split("\n"))
+    counts = {"changed": bool(diff.changes), "inserted": inserted, "deleted": deleted}
+    return _document(
+        _ends_json(diff) | counts | {"notes": diff.notes} | _changes_json(diff, ignore)
+    )
+
+
+def _ends_json(view: View) -> Json:
+    return dict(zip(("first", "last"), map(_named, _ends(view)), strict=True))
+
+
+def _named(step: Step) -> Json:
+    return _fields(step, "number name scope")
+
+
+def _fields(record: object, names: str) -> Json:
+    return {name: getattr(record, name) for name in names.split()}
 
 
 def _line_counts(hunks: list[str]) -> tuple[int, int]:
@@ -141,12 +192,35 @@ def comparison_json(comparison: Comparison) -> str:
 
 
 def counts_json(query: str, counts: list[Count]) -> str:
-    steps = [
-        {name: getattr(each.step, name) for name in ("number", "name", "scope")}
-        | {"count": each.count, "change": each.change}
-        for each in counts
-    ]
+    steps = [_named(each.step) | _fields(each, "count change") for each in counts]
     return _document({"query": query, "steps": steps})
+
+
+def memory_json(plans: MemoryPlans, side: Side) -> str:
+    return _document({"step": _named(plans.step), "side": side, "plans": list(map(_plan, plans))})
+
+
+def _plan(plan: Plan) -> Json:
+    buffers = [
+        each._asdict() | {"spans": [span[:2] for span in each.spans]} for each in plan.buffers
+    ]
+    return _fields(plan, _PLAN_TOTALS) | {
+        "conflicts": [each._asdict() for each in plan.conflicts],
+        "buffers": buffers,
+        "unplanned": [each._asdict() for each in plan.unplanned],
+    }
+
+
+def summary_json(summary: Summary) -> str:
+    plans = [_fields(plan, _PLAN_TOTALS) for plan in summary.plans]
+    facts = [
+        {"function": unit.name}
+        | _fields(each, "fingerprint fusion_peaks")
+        | {"tables": [_fields(section, "caption columns rows") for section in each.sections]}
+        for unit, each in facts_in(summary).items()
+    ]
+    counts = _fields(summary, "node_count output_count histogram delta")
+    return _document(_ends_json(summary) | counts | {"plans": plans, "facts": facts})
 
 
 def _document(data: Json) -> str:

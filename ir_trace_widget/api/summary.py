@@ -109,6 +109,10 @@ class Summary(View):
         return f"<Summary of {self._headline()}>"
 
 
+def facts_in(summary: Summary) -> dict[Unit, Facts]:
+    return summary._facts
+
+
 def summary_of(
     store: Store, step: StepLike | None, to: StepLike | None, function: str | None
 ) -> Summary:

@@ -2,9 +2,7 @@
 
 import argparse
 
-from ir_trace_widget.cli import options, streams
-
-DIVERGED = 3
+from ir_trace_widget.cli import dumps, options, streams
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,19 +13,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="PATH", help="also write a page of every pair")
     options.add_format(parser, "terminal", "json")
     parser.add_argument(
-        "--exit-code", action="store_true", help=f"exit with {DIVERGED} if the runs diverge"
+        "--exit-code", action="store_true", help=f"exit with {options.FOUND} if the runs diverge"
     )
 
 
 def run(arguments: argparse.Namespace) -> int:
     from ir_trace_widget.api.compare import compare
-    from ir_trace_widget.api.loading import load
     from ir_trace_widget.api.output import comparison_json, comparison_report
 
     paths = [arguments.a, arguments.b]
-    streams.check_output_spares(arguments.output, paths)
-    a, b = (load(path, reader=arguments.reader) for path in paths)
-    streams.warn(a.warnings + b.warnings)
+    streams.check_output(arguments.output, paths)
+    a, b = (dumps.open_dump([path], arguments) for path in paths)
     comparison = compare(a, b, ignore=arguments.ignore)
     if arguments.output:
         comparison.save(arguments.output)
@@ -35,4 +31,4 @@ def run(arguments: argparse.Namespace) -> int:
         streams.emit_data(comparison_json(comparison))
     else:
         streams.emit(comparison_report(comparison))
-    return DIVERGED if arguments.exit_code and comparison.first_divergence else 0
+    return options.FOUND if arguments.exit_code and comparison.first_divergence else 0

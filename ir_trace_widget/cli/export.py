@@ -17,6 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from ir_trace_widget.notebook.export import export_with_problems
 
+    streams.check_output(arguments.output, [arguments.notebook])
     path, problems = export_with_problems(
         arguments.notebook, arguments.output, with_code=not arguments.no_input
     )

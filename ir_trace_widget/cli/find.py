@@ -3,7 +3,7 @@
 import argparse
 from os.path import exists
 
-from ir_trace_widget.cli import options, streams
+from ir_trace_widget.cli import dumps, options, streams
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,11 +13,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--all", action="store_true", help="list every pass, not only those that change the count"
     )
+    options.add_output(parser)
     options.add_format(parser, "terminal", "json")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ir_trace_widget.api.loading import load
     from ir_trace_widget.api.output import counts_json
     from ir_trace_widget.api.search import count_table
 
@@ -25,12 +25,11 @@ def run(arguments: argparse.Namespace) -> int:
     # `grep` takes the text first, and so will many hands.
     if len(paths) == 1 and paths[0] != "-" and not exists(paths[0]) and exists(query):
         paths, query = [query], paths[0]
-    trace = load(paths, reader=arguments.reader)
-    streams.warn(trace.warnings)
+    trace = dumps.open_dump(paths, arguments)
     search = trace.find(query, regex=arguments.regex)
     counts = search.counts if arguments.all else search.changes
     if arguments.format == "json":
-        streams.emit_data(counts_json(query, counts))
+        streams.emit_data(counts_json(query, counts), arguments.output)
     else:
-        streams.emit(count_table(search, counts).text().split("\n"))
+        streams.emit(count_table(search, counts).text().split("\n"), arguments.output)
     return 0

@@ -12,11 +12,21 @@ from ir_trace_widget.model.errors import TraceError
 SUBCOMMANDS = {
     "find": "count a text after each pass",
     "compare": "find where two compilations part",
-    "graph": "draw a function's dataflow as SVG or DOT",
+    "graph": "draw a function's dataflow, or its changes, as SVG or DOT",
+    "memory": "list memory plans, with their peaks and conflicts",
+    "summary": "count the operations after a pass",
     "run": "trace the compilers that a script runs",
     "export": "turn a notebook into one offline page",
 }
 _INTERRUPTED = 130
+
+
+class _Version(argparse.Action):
+    """argparse's own wants the version beforehand, and looking it up would slow every job."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print(PROGRAM, import_module("ir_trace_widget").__version__)
+        parser.exit()
 
 
 def build_parser(subcommand: str | None = None) -> argparse.ArgumentParser:
@@ -37,12 +47,16 @@ def build_parser(subcommand: str | None = None) -> argparse.ArgumentParser:
     )
     module = import_module(f"{__package__}.{subcommand or 'report'}")
     module.configure(parser)
+    if not subcommand:
+        parser.add_argument(
+            "--version", action=_Version, nargs=0, help="print the version and exit"
+        )
     parser.set_defaults(job=module.run)
     return parser
 
 
 def main(argv: list[str] | None = None) -> int:
-    """Exit codes: 0 done, 1 bad input or a failed write, 2 bad arguments, 3 a divergence."""
+    """Exit codes: 0 done, 1 bad input or a failed write, 2 bad arguments, 3 what CI looks for."""
     words = sys.argv[1:] if argv is None else argv
     subcommand = words[0] if words and words[0] in SUBCOMMANDS else None
     parser = build_parser(subcommand)

@@ -2,6 +2,9 @@
 
 import argparse
 
+FOUND = 3
+"""The exit code, with `--exit-code`, for runs that diverge and for plans with conflicts."""
+
 
 def add_input(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -15,6 +18,33 @@ def add_input(parser: argparse.ArgumentParser) -> None:
 
 def add_reader(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reader", metavar="NAME", help="the dump's format (default: detected)")
+    parser.add_argument("--program", metavar="NAME", help="only this one of the dump's programs")
+
+
+def add_pass(parser: argparse.ArgumentParser, default: str) -> None:
+    told = f"a pass's number or name ({default})"
+    parser.add_argument("--pass", "--step", dest="step", metavar="PASS", type=step_key, help=told)
+
+
+def add_to(parser: argparse.ArgumentParser) -> None:
+    told = "take all passes from --pass through this one together"
+    parser.add_argument("--to", metavar="PASS", type=step_key, help=told)
+
+
+def add_side(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--side", choices=("before", "after"), default="after", help="default: after")
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    told = "where to write (default: standard output)"
+    parser.add_argument("-o", "--output", metavar="PATH", help=told)
+
+
+def add_answer(parser: argparse.ArgumentParser) -> None:
+    add_output(parser)
+    told = "default: as the output's name says, else terminal"
+    parser.add_argument("--format", choices=("terminal", "json", "html"), help=told)
 
 
 def add_format(parser: argparse.ArgumentParser, *choices: str) -> None:

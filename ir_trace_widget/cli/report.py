@@ -5,6 +5,10 @@ import sys
 
 from ir_trace_widget.cli import options, streams, timeline
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ir_trace_widget.api.trace import Trace
+
 DEFAULT_PAGE = "ir_trace.html"
 
 
@@ -32,6 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="PASS",
         help="only the step with this number, or those with this name; may be repeated",
     )
+    options.add_to(parser)
     parser.add_argument("--function", metavar="NAME", help="only this function")
     options.add_ignore(parser, "none; a page of numbered values hides format,names,debug")
     parser.add_argument(
@@ -41,9 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ir_trace_widget.api.loading import load_entries
-    from ir_trace_widget.api.output import json_report, narrow, terminal_report
-    from ir_trace_widget.api.view import headline_of, page_text, store_of
+    from ir_trace_widget.api.loading import load_entries, one_program
     from ir_trace_widget.readers.loading import open_entry
     from ir_trace_widget.support.collector import paused_collector
 
@@ -52,35 +55,58 @@ def run(arguments: argparse.Namespace) -> int:
         output = DEFAULT_PAGE
     if arguments.format == "html" and str(output).endswith(".json"):
         raise ValueError(f"{output} would hold a page; add --format json, or name it .html")
-    streams.check_output_spares(output, arguments.paths)
+    if arguments.to is not None and len(arguments.passes or ()) > 1:
+        raise ValueError("--to ends a range, which starts at one --pass")
+    streams.check_output(output, [*arguments.paths, *filter(None, [arguments.mlir])])
     with paused_collector():
         entries = [open_entry(path) for path in arguments.paths]
-        if timeline.report_if_timeline(entries, arguments, output):
+        if hardware := timeline.read(entries, arguments):
+            timeline.report(hardware, arguments, output)
             return 0
-        whole = load_entries(entries, arguments.reader)
+        whole, label = load_entries(entries, arguments.reader), entries[0].label
         # A log's text is as large as all that is built from it.
         del entries
-        streams.warn(whole.warnings)
-        trace, function = narrow(whole, arguments.passes, arguments.function)
-        ignore = arguments.ignore or ()
-        if arguments.format == "json":
-            streams.emit_data(json_report(trace, function, ignore), output)
-        elif arguments.format == "terminal":
-            context = 3 if arguments.context is None else arguments.context
-            streams.emit(terminal_report(trace, function, ignore, context), output)
-        else:
-            given = {
-                "context": arguments.context,
-                "ignore": arguments.ignore,
-                "function": function,
-                "focus": function,
-            }
-            state = store_of(trace).state | {
-                name: each for name, each in given.items() if each is not None
-            }
-            streams.emit_data(
-                page_text(store_of(trace), state, graphs=not arguments.no_graphs), output
-            )
-            if sys.stderr.isatty():
-                streams.say(f"wrote {output} ({headline_of(trace)})")
+        # To save a page again, the ordinary report will do.
+        if arguments.format != "html" and (hardware := timeline.saved_in(whole, label)):
+            timeline.report(hardware, arguments, output)
+            return 0
+        trace = one_program(whole, arguments.program)
+        streams.warn(trace.warnings)
+        _report(trace, arguments, output)
     return 0
+
+
+def _report(whole: "Trace", arguments: argparse.Namespace, output: str | None) -> None:
+    from ir_trace_widget.api import output as forms
+    from ir_trace_widget.api.view import headline_of, page_text, scene_of
+
+    diff, ignore = None, arguments.ignore or ()
+    if arguments.to is None:
+        trace, function = forms.narrow(whole, arguments.passes, arguments.function)
+    else:
+        [first] = arguments.passes or whole.steps[:1] or [1]
+        diff = whole.diff(first, arguments.to, function=arguments.function)
+        trace, function = whole, scene_of(diff).state.get("function")
+    if arguments.format == "json":
+        text = (
+            forms.range_json(diff, ignore) if diff else forms.json_report(trace, function, ignore)
+        )
+        streams.emit_data(text, output)
+    elif arguments.format == "terminal":
+        context = 3 if arguments.context is None else arguments.context
+        if diff:
+            streams.emit(forms.range_report(diff, ignore, context), output)
+        else:
+            streams.emit(forms.terminal_report(trace, function, ignore, context), output)
+    else:
+        given = {
+            "context": arguments.context,
+            "ignore": arguments.ignore,
+            "function": function,
+            "focus": function,
+        }
+        store, state = scene_of(diff or trace)
+        state = state | {name: each for name, each in given.items() if each is not None}
+        streams.emit_data(page_text(store, state, graphs=not arguments.no_graphs), output)
+        if sys.stderr.isatty():
+            streams.say(f"wrote {output} ({headline_of(trace)})")

@@ -40,6 +40,22 @@ def emit_data(text: str, output: str | None = None) -> None:
         write_atomically(output, text)
 
 
+def check_output(output: str | None, inputs: list[str]) -> None:
+    """Refuses before the work what writing would refuse after it."""
+    if output is None or output == "-":
+        return
+    check_output_spares(output, inputs)
+    target = os.path.expanduser(output)
+    folder = os.path.dirname(target) or "."
+    if os.path.isdir(target or "."):
+        raise TraceError(f"output path is a directory: {target or '.'}; name a file in it")
+    if not os.path.isdir(folder):
+        raise TraceError(f"output directory does not exist: {folder}; create it first")
+    is_special = os.path.exists(target) and not os.path.isfile(target)
+    if not is_special and not os.access(os.path.dirname(os.path.realpath(target)), os.W_OK):
+        raise TraceError(f"cannot write {target}: its directory is not writable")
+
+
 def check_output_spares(output: str | None, inputs: list[str]) -> None:
     """A slip such as `-o dump.log` must not destroy the dump."""
     target = os.path.expanduser(output or "")

@@ -8,10 +8,13 @@ from ir_trace_widget.cli import streams
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ir_trace_widget.api.timeline import Timeline
+    from ir_trace_widget.api.trace import Trace
     from ir_trace_widget.model.entry import Entry
 
 _FOR_PASSES = {
     "passes": "--pass",
+    "to": "--to",
+    "program": "--program",
     "function": "--function",
     "context": "--context",
     "ignore": "--ignore",
@@ -34,18 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def report_if_timeline(
-    entries: "list[Entry]", arguments: argparse.Namespace, output: str | None
-) -> bool:
-    """Does the whole job, and returns True, if the input is a timeline."""
+def report(timeline: "Timeline", arguments: argparse.Namespace, output: str | None) -> None:
     from ir_trace_widget.api.timeline import perfetto_json
     from ir_trace_widget.api.view import headline_of, page_text, scene_of, table_of
     from ir_trace_widget.timeline.summary import summary_lines
 
-    timeline = _timeline(entries, arguments)
-    if timeline is None:
-        return False
-    streams.check_output_spares(output, [arguments.mlir] if arguments.mlir else [])
     streams.warn(timeline.warnings)
     if arguments.format == "json":
         streams.emit_data(perfetto_json(timeline), output)
@@ -62,27 +58,31 @@ def report_if_timeline(
         streams.emit_data(page_text(store, state), output)
         if sys.stderr.isatty():
             streams.say(f"wrote {output} ({headline_of(timeline)})")
-    return True
 
 
-def _timeline(entries: "list[Entry]", arguments: argparse.Namespace) -> "Timeline | None":
-    from ir_trace_widget.api.timeline import saved_record, saved_timeline, timeline_of
-    from ir_trace_widget.timeline.attachment import KIND
+def read(entries: "list[Entry]", arguments: argparse.Namespace) -> "Timeline | None":
+    """None unless the input is a hardware trace, or the flags say that it is."""
+    from ir_trace_widget.api.timeline import timeline_of
     from ir_trace_widget.timeline.detection import holds_timeline
 
-    first = entries[0]
     is_asked_for = arguments.mlir is not None or arguments.colshift is not None
-    if not is_asked_for:
-        if arguments.reader:
-            return None
-        if not any(map(holds_timeline, entries)):
-            # To save a page again, the ordinary report will do.
-            record = arguments.format != "html" and len(entries) == 1 and saved_record(first)
-            is_saved = record and not record.steps and KIND in record.attachments
-            return saved_timeline(record, first.label) if record and is_saved else None
+    if not is_asked_for and (arguments.reader or not any(map(holds_timeline, entries))):
+        return None
     if len(entries) > 1:
         raise ValueError("a hardware trace is read on its own; name its module with --mlir")
     for name, flag in _FOR_PASSES.items():
         if getattr(arguments, name) is not None:
             raise ValueError(f"{flag} is for the passes of a compiler, not for a hardware trace")
-    return timeline_of(first, arguments.mlir, arguments.colshift)
+    return timeline_of(entries[0], arguments.mlir, arguments.colshift)
+
+
+def saved_in(trace: "Trace", label: str) -> "Timeline | None":
+    """That of a saved page which holds nothing else."""
+    from ir_trace_widget.api.timeline import saved_timeline
+    from ir_trace_widget.api.view import store_of
+    from ir_trace_widget.timeline.attachment import KIND
+
+    record = store_of(trace).record
+    return (
+        saved_timeline(record, label) if KIND in record.attachments and not record.steps else None
+    )

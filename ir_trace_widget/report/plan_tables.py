@@ -24,19 +24,52 @@ def plans_table(caption: str, plans: Sequence[Plan]) -> Table:
 
 def buffer_table(plan: Plan) -> Table:
     """By address, and last the values that have none."""
-    rows: list[Sequence[object]] = [
-        (
-            *(f"{each.offset:,}", f"{each.name} {each.label}".rstrip(), f"{each.size:,}"),
-            ", ".join(f"{span.first}-{span.last}" for span in each.spans),
-            *(each.line, each.opcode, _remarks(each, plan)),
-        )
-        for each in sorted(plan.buffers, key=lambda each: (each.offset, each.first))
-    ]
+    ordered = sorted(plan.buffers, key=lambda each: (each.offset, each.first))
+    rows = [_buffer_row(each, plan) for each in ordered]
     rows += [
         ("unplanned", f"{name} {label}".rstrip(), "", "", line, opcode, reason)
         for name, line, label, opcode, _, reason in plan.unplanned
     ]
     return Table(_describe(plan), _BUFFER_COLUMNS, rows)
+
+
+def _buffer_row(buffer: Buffer, plan: Plan) -> Sequence[object]:
+    return (
+        *(f"{buffer.offset:,}", f"{buffer.name} {buffer.label}".rstrip(), f"{buffer.size:,}"),
+        ", ".join(f"{span.first}-{span.last}" for span in buffer.spans),
+        *(buffer.line, buffer.opcode, _remarks(buffer, plan)),
+    )
+
+
+def sharing_table(plan: Plan, own: Buffer, others: Sequence[Buffer]) -> Table:
+    pairs = (
+        [plan.buffers[at] for at in each.buffers]
+        for each in plan.conflicts
+        if each.kind == "overlap"
+    )
+    colliding = {buffer for pair in pairs if own in pair for buffer in pair}
+    rows = [
+        ("conflict" if each in colliding else _relation(plan, own, each), *_buffer_row(each, plan))
+        for each in others
+    ]
+    sharers = counted(len(others), "buffer") if others else "no other buffer"
+    caption = (
+        f"{own.name} shares bytes {own.offset:,} to {own.end:,} of {plan.space} with {sharers}"
+    )
+    return Table(caption, ("relation", *_BUFFER_COLUMNS), rows)
+
+
+def _relation(plan: Plan, own: Buffer, other: Buffer) -> str:
+    """In the words of the viewer's Sharing table."""
+    if other.owner is not None and plan.buffers[other.owner] == own:
+        return "its view"
+    if own.owner is not None and plan.buffers[own.owner] == other:
+        return "its owner"
+    for word, gap in (("earlier", own.first - other.last), ("later", other.first - own.last)):
+        if gap > 0 or (gap == 0 and plan.allows_in_place):
+            return word if gap else f"{word}, in place"
+    meet = any(a.first <= b.last and b.first <= a.last for a in own.spans for b in other.spans)
+    return "alias" if meet else "in another branch"
 
 
 def conflict_table(plans: Sequence[Plan]) -> Table:

@@ -89,3 +89,17 @@ def test_plans_are_forgotten_with_their_trace():
     del trace
     gc.collect()
     assert unit() is None
+
+
+def test_what_shares_a_buffers_bytes_is_a_list_that_shows_as_a_table():
+    [plan] = irt.example("pypto").memory(35, function="l0_softmax")
+    found = plan.sharing("l0_p__tile")
+    assert isinstance(found, list)
+    assert found == [plan.buffer(each.name) for each in found]
+    caption, columns, *rows = str(found).split("\n")
+    assert caption == "l0_p__tile shares bytes 16,384 to 49,152 of Vec with 5 buffers"
+    assert (columns.split()[0], rows[-1].split()[:5]) == (
+        "relation",
+        ["earlier,", "in", "place", "16,384", "t__tile_3"],
+    )
+    assert "<td" in found._repr_mimebundle_()["text/html"]

@@ -9,7 +9,7 @@ import ir_trace_widget as irt
 from ir_trace_widget.graph import SvgGraphPresentation, SvgGraphTheme
 from tests.browser.accessibility import serious_findings
 from tests.browser.viewer import button, cell, heading
-from tests.graphs import AWKWARD, BRANCHES, LOOP, chain, hub, named
+from tests.graphs import AWKWARD, BRANCHES, LOOP, chain, hub, named, switch
 
 SELECTED = '.graph-node[data-role="selected"]'
 
@@ -224,3 +224,76 @@ def test_a_graph_and_its_presentation_in_jupyterlab(lab):
     box = output.locator(".graph-node", has_text="opcode: scf.for")
     box.click(timeout=60_000)
     assert notebook.evaluate("widget.selection") == "{'side': 'after', 'line': 6}"
+
+
+def is_inside(page, boxes):
+    frame = page.locator(".graph-canvas").bounding_box()
+    return all(
+        frame[start] <= box[start] and box[start] + box[size] <= frame[start] + frame[size]
+        for box in (each.bounding_box() for each in boxes.all())
+        for start, size in (("x", "width"), ("y", "height"))
+    )
+
+
+def test_enter_brings_the_match_back_at_a_readable_size_and_the_tab_keeps_its_place(show):
+    page = settled(show(irt.Graph(chain(80))))
+    search = page.get_by_label("Find a node")
+    search.fill("%v60 =")
+    search.press("Enter")
+    size = place(page.locator(SELECTED))[2]
+    for lose in ("Fit", "Zoom out"):
+        for _ in range(3):
+            page.get_by_role("button", name=lose).click()
+        page.mouse.move(500, 300)
+        page.mouse.wheel(3000, 0)
+        expect(page.locator(SELECTED)).not_to_be_in_viewport()
+        search.press("Enter")
+        expect(page.locator(SELECTED)).to_be_in_viewport()
+        assert place(page.locator(SELECTED))[2] >= size * 0.78
+    button(page, "Zoom in").click()
+    held = place(node(page, "%v61"))
+    page.get_by_role("tab", name="Summary").click()
+    page.get_by_role("tab", name="Graph").click()
+    assert place(node(settled(page), "%v61")) == pytest.approx(held, abs=1)
+
+
+def test_a_fitted_graph_refits_with_its_frame_and_a_moved_one_stays(show):
+    page = settled(show(irt.Graph(LOOP)))
+    button(page, "Zoom in").click()
+    size = place(node(page, "return"))[2]
+    page.set_viewport_size({"width": 1300, "height": 800})
+    page.wait_for_timeout(200)
+    assert place(node(page, "return"))[2] == pytest.approx(size)
+    page.keyboard.press("f")
+    page.set_viewport_size({"width": 700, "height": 520})
+    page.wait_for_timeout(200)
+    assert is_inside(page, page.locator(".graph-node"))
+    node(page, "return").click()
+    expect(page.get_by_label("Selected node")).to_be_visible()
+    page.wait_for_timeout(200)
+    assert is_inside(page, page.locator(".graph-node"))
+
+
+def test_all_of_a_nodes_edges_can_be_listed(show):
+    page = settled(show(irt.Graph(hub(48)).around("%hub", 1)))
+    consumers = page.get_by_label("Consumers")
+    button(consumers, "and 36 more").click()
+    consumers.get_by_role("button", name="%v47").click()
+    expect(page.locator(SELECTED)).to_contain_text("%v47")
+
+
+def test_a_switch_has_its_cases_and_text_order_is_told(show):
+    page = settled(show(irt.Graph(switch(3), flow="control")))
+    expect(page.locator(".graph-canvas .graph-edge text")).to_have_text(["default, 0", "1", "2"])
+    page = show(irt.Graph(switch(1, 1150)))
+    expect(page.locator(".view .notice")).to_contain_text("follow the order of the text")
+
+
+def test_a_callee_is_demangled_and_found_by_either_name(show):
+    graph = irt.Graph("define i8 @_Z3barv() {\n %x = call i8 @_ZN1A3fooEi(i32 1)\n ret i8 %x\n}\n")
+    assert "Graph of bar()" in repr(graph)
+    assert ">@A::foo(int)<" in graph.around("A::foo").to_svg()
+    page = settled(show(graph))
+    for name in ("a::FOO", "_ZN1A3foo"):
+        page.get_by_label("Find a node").fill(name)
+        expect(node(page, "@A::foo(int)")).to_have_attribute("data-match", "true")

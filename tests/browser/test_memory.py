@@ -1,5 +1,7 @@
 """The memory tab."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -199,3 +201,58 @@ def test_plans_arrive_in_a_growing_trace_in_jupyterlab(lab):
     line = irt.example("rlx").memory()[0].buffer("%27").line
     assert notebook.evaluate("widget.selection['line']") == str(line)
     expect(notebook.run(2).locator(".toolbar")).to_contain_text("capacity 16 MiB")
+
+
+def test_every_plans_peak_is_in_a_table_that_sorts_and_leads_to_the_plan(show, trace):
+    plans = trace.memory(35)
+    page = show(plans)
+    button(page, f"Plans {len(plans)}").click()
+    assert rows(page)[0][2] == f"{max(plan.peak_bytes for plan in plans):,}"
+    for _ in range(2):
+        page.locator(".sheet th", has_text="peak").get_by_role("button").click()
+    least = min(plans, key=lambda plan: plan.peak_bytes)
+    assert rows(page)[0][2] == f"{least.peak_bytes:,}"
+    page.locator(".sheet tr", has_text="Left").first.click()
+    expect(button(page, "Left")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator('.sheet tr[aria-current="true"]')).to_contain_text("Left")
+
+
+def test_links_and_back_carry_the_space_and_the_tab_keeps_its_place(show, trace):
+    page = show(trace.memory(35, function="l0_down_aic"))
+    button(page, "Right").click()
+    expect(page).to_have_url(re.compile("space=Right"))
+    page.reload()
+    expect(button(page, "Right")).to_have_attribute("aria-pressed", "true")
+    page.locator(".sheet tbody tr").first.click()
+    page.evaluate("location.hash = location.hash.replace('Right', 'Acc')")
+    expect(button(page, "Acc")).to_have_attribute("aria-pressed", "true")
+
+    whole = times(page)
+    button(page, "Zoom in").click()
+    button(page, "Plans 43").click()
+    page.locator(".sheet").evaluate("(sheet) => sheet.scrollTo(0, 0)")
+    expect(page.locator(".sheet tbody tr").first).to_have_attribute("aria-rowindex", "2")
+    zoomed = times(page)
+    page.get_by_role("tab", name="Diff").click()
+    page.get_by_role("tab", name="Memory").click()
+    expect(button(page, "Plans 43")).to_have_attribute("aria-pressed", "true")
+    assert times(page) == zoomed != whole
+
+
+@pytest.mark.parametrize("function", ["l0_softmax", "l0_norm1", "l0_down_aic"])
+def test_in_a_narrow_frame_no_two_buffers_have_one_label(show, trace, function):
+    page = show(trace.memory(35, function=function), width=700, height=620)
+    texts = page.locator(".memory-label").all_text_contents()
+    opcodes = re.compile(r"tile\.|[a-z_]+…?$")
+    names = [text for text in texts if text and not opcodes.match(text)]
+    assert len(set(names)) == len(names) > 1
+
+
+def test_in_a_narrow_frame_every_column_can_be_seen_whole(show):
+    page = show(irt.example("rlx").memory(), width=700, height=620)
+    seen = set()
+    for _ in range(5):
+        assert page.locator(".sheet").evaluate("(sheet) => sheet.scrollWidth <= sheet.clientWidth")
+        seen.update(page.locator(".sheet th").all_text_contents())
+        page.get_by_role("button", name="Next:").click()
+    assert len(seen) == 8

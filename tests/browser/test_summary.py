@@ -48,12 +48,19 @@ def test_rlx_sections_lead_to_their_nodes(show, theme, width):
     ]
     assert serious_findings(page) == []
     button(page, "Missed fusions 3").click()
-    assert rows(page) == [list(each) for each in summary.rlx.missed_fusions]
+    # In a narrow frame the columns are stacked, each part headed by the first.
+    parts = rows(page)
+    missed = [list(each) for each in summary.rlx.missed_fusions]
+    joined = [
+        [row[0], *(cell for part in parts[at::3] for cell in part[1:])]
+        for at, row in enumerate(parts[:3])
+    ]
+    assert joined == missed
     button(page, "Copy").click()
     expect(button(page, "Copied")).to_be_visible()
     copied = page.evaluate("navigator.clipboard.readText()")
     assert copied.startswith("pattern\tnode\treason\thint\nmatmul_bias_act\t%17\tMultiConsumer")
-    page.locator(".sheet tr", has_text="%28").click()
+    page.locator(".sheet tr", has_text="%28").first.click()
     page.get_by_role("tab", name="Memory").click()
     expect(page.locator(".status-line")).to_contain_text("%28 shares its bytes with none")
 

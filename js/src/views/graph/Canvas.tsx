@@ -60,7 +60,8 @@ export function Canvas({ controller, drawing, isStale, camera }: Props) {
     // A pass's warnings or a wrapped toolbar must not move the picture.
     const isHeld = before && selected !== NO_NODE && before.step !== step;
     if (isHeld || (before && !view.viewpoint.fitted)) view.panBy(0, before.top - top);
-    const size = `${width} ${height}`;
+    // As it is now: the details panel has changed it before `useSize` hears of that.
+    const size = `${area.current?.clientWidth} ${area.current?.clientHeight}`;
     last.current = { drawing, selected, step, top, size };
     const box = boxOf(drawing, selected);
     if (before?.drawing === drawing) {

@@ -37,7 +37,7 @@ export function GraphStatus({ controller, pairing }: { controller: Controller; p
       {depth.value > 0 && controller.selected.value === NO_NODE && (
         <span class="clipped">Select a node to see its neighbourhood</span>
       )}
-      <span class="status-aside clipped graph-legend">
+      <span class="status-aside graph-legend">
         {Object.entries(EDGE_KINDS).map(
           ([kind, text]) =>
             kinds.has(kind) && (

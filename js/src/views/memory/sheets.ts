@@ -54,12 +54,12 @@ export function planSheet(trace: Trace, plans: Plan[], choose: (plan: Plan) => v
         space,
         peak,
         arena,
-        buffers.length,
         conflicts.length,
+        buffers.length,
       ];
       return { subject: plan, choose: () => choose(plan), cells };
     });
-  const columns = ["function", "space", "peak", "arena", "buffers", "conflicts"];
+  const columns = ["function", "space", "peak", "arena", "conflicts", "buffers"];
   return { caption: "Plans", columns, rows };
 }
 

@@ -1,9 +1,9 @@
-/** A sheet that keeps its place, and whose columns take turns where they do not all fit. */
+/** A sheet that keeps its place, and whose columns are stacked or take turns where they do not all fit. */
 
 import { useMemo, useRef } from "preact/hooks";
 import { useKept, useKeptScroll } from "../../app/kept";
 import type { Viewer } from "../../app/viewer";
-import { Sheet, type SheetData, textOf } from "../../ui/Sheet";
+import { ROW_HEIGHT, Sheet, type SheetData, textOf } from "../../ui/Sheet";
 import { useSize } from "../../ui/size";
 
 interface Props {
@@ -19,33 +19,40 @@ const CHARACTERS = { most: 44, bar: 24 };
 
 export function FittedSheet({ viewer, name, data, current }: Props) {
   const area = useRef<HTMLDivElement>(null);
-  const { width } = useSize(area);
+  const { width, height } = useSize(area);
   const pages = useMemo(() => pagesOf(data, width), [data, width]);
   const [asked, setPage] = useKept(viewer, `${name} columns`, 0, data.caption);
   const page = asked < pages.length ? asked : 0;
-  const shown = useMemo(() => narrowed(data, pages[page]), [data, pages, page]);
+  const parts = useMemo(() => pages.map((each) => narrowed(data, each)), [data, pages]);
+  const isStacked =
+    pages.length > 1 && (data.rows.length + 2) * ROW_HEIGHT * pages.length <= height;
   const scroller = {
     get current() {
       return area.current?.querySelector<HTMLElement>(".sheet") ?? null;
     },
   };
-  const key = shown.columns.join();
-  useKeptScroll(viewer, `${name} scroll`, scroller, `${data.caption} ${key}`, width > 0);
+  const keyOf = ({ caption, columns }: SheetData) => `${caption} ${columns}`;
+  useKeptScroll(viewer, `${name} scroll`, scroller, keyOf(parts[page]), width > 0);
   const next = (page + 1) % pages.length;
-  const others = pages[next].slice(1).map((at) => data.columns[at]);
+  const others = pages[next]
+    .filter((at) => at > 0)
+    .map((at) => data.columns[at])
+    .join(", ");
   return (
-    <div class="fitted-sheet" ref={area}>
-      <Sheet key={`${data.caption} ${key}`} data={shown} current={current} />
-      {pages.length > 1 && (
+    <div class="fitted-sheet" ref={area} data-stacked={isStacked}>
+      {(isStacked ? parts : [parts[page]]).map((part) => (
+        <Sheet key={keyOf(part)} data={part} current={current} />
+      ))}
+      {pages.length > 1 && !isStacked && (
         <button type="button" class="clipped" onClick={() => setPage(next)}>
-          Other columns: {others.join(", ")} ›
+          Columns {page + 1} of {pages.length}. Next: {others} ›
         </button>
       )}
     </div>
   );
 }
 
-/** Each page's columns. All begin with the first, which says what a row is. */
+/** Each page's columns. They begin with the first, which says what a row is. */
 function pagesOf({ columns, rows, signed, barred }: SheetData, width: number): number[][] {
   const widths = columns.map((name, at) => {
     const longest = rows.reduce(
@@ -65,7 +72,8 @@ function pagesOf({ columns, rows, signed, barred }: SheetData, width: number): n
     pages[pages.length - 1].push(at);
     used += widths[at];
   }
-  return pages;
+  // A column that fits only by itself goes without.
+  return pages.map((page, at) => (at && widths[page[1]] > room ? page.slice(1) : page));
 }
 
 function narrowed(data: SheetData, kept: number[]): SheetData {
