@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { FindResults } from "../panels/FindResults";
 import { Help } from "../panels/Help";
 import { HistoryPanel } from "../panels/HistoryPanel";
+import { Failure, HistoryWaiting, Waiting } from "../panels/Progress";
 import { StepHeading } from "../panels/StepHeading";
 import { TraceNotices } from "../panels/TraceNotices";
 import { Sidebar } from "../sidebar/Sidebar";
@@ -9,7 +10,9 @@ import { EmptyState } from "../ui/controls";
 import { Resizer } from "../ui/Resizer";
 import { useSize } from "../ui/size";
 import { VIEWS } from "../views";
-import { handleKey, useKeys } from "./keys";
+import { ViewerContext } from "./context";
+import { leaveTrail } from "./fragment";
+import { focusViewer, handleKey, useKeys } from "./keys";
 import { TopBar } from "./TopBar";
 import type { Viewer } from "./viewer";
 
@@ -17,8 +20,20 @@ const SIDEBAR = { min: 140, usual: 300, share: 0.28, maxShare: 0.7 };
 const HEIGHT = { min: 200, max: 3000 };
 
 export function App({ viewer }: { viewer: Viewer }) {
+  // In a frame, Back belongs to the page around it.
+  const ownsAddress = viewer.host.fillsWindow && window.top === window;
+  useLayoutEffect(() => (ownsAddress ? leaveTrail(viewer) : undefined), [viewer]);
+  return (
+    <ViewerContext.Provider value={viewer}>
+      <Frame viewer={viewer} />
+    </ViewerContext.Provider>
+  );
+}
+
+function Frame({ viewer }: { viewer: Viewer }) {
   const root = useRef<HTMLElement>(null);
   const { width } = useSize(root);
+  const isBrowsingChoices = useRef(false);
   const [showsHelp, setShowsHelp] = useState(false);
   const [showsSidebar, setShowsSidebar] = useState(true);
   const [chosenWidth, setChosenWidth] = useState<number>();
@@ -26,6 +41,7 @@ export function App({ viewer }: { viewer: Viewer }) {
   const trace = viewer.trace.value;
   const views = VIEWS.filter((each) => each.isAvailable(trace));
   const view = views.find((each) => each.id === viewer.state.view.value) ?? views.at(0);
+  const isWaiting = view?.showsStep && viewer.isWaiting.value;
   const { fillsWindow } = viewer.host;
   const height = draggedHeight ?? viewer.state.height.value;
   const sidebarWidth = chosenWidth ?? Math.round(Math.min(SIDEBAR.usual, width * SIDEBAR.share));
@@ -64,12 +80,21 @@ export function App({ viewer }: { viewer: Viewer }) {
       aria-label={`IR trace of ${trace.title}`}
       tabIndex={-1}
       onKeyDown={(event) => {
+        isBrowsingChoices.current = true;
         handleKey(viewer, event);
         keepFocus();
+      }}
+      onKeyUp={() => {
+        isBrowsingChoices.current = false;
+      }}
+      onChange={({ target }) => {
+        // A choice is made, so the arrows move among the passes again.
+        if (target instanceof HTMLSelectElement && !isBrowsingChoices.current) focusViewer(target);
       }}
       onClick={keepFocus}
     >
       <TopBar {...{ viewer, views, view, showsSidebar, toggleSidebar, toggleHelp }} />
+      <Failure viewer={viewer} />
       <FindResults viewer={viewer} />
       <div class="body">
         {trace.steps.length > 0 && width > 0 && (
@@ -89,7 +114,8 @@ export function App({ viewer }: { viewer: Viewer }) {
           <TraceNotices trace={trace} />
           {view?.showsStep && <StepHeading viewer={viewer} />}
           <div class="view" data-view={view?.id}>
-            {view && width > 0 && <view.Component key={view.id} viewer={viewer} />}
+            {isWaiting && <Waiting viewer={viewer} />}
+            {view && !isWaiting && width > 0 && <view.Component key={view.id} viewer={viewer} />}
             {!view && (
               <EmptyState>
                 {trace.isGrowing ? "Waiting for the first pass…" : "There are no passes."}
@@ -97,6 +123,7 @@ export function App({ viewer }: { viewer: Viewer }) {
             )}
           </div>
           {view?.showsStep && <HistoryPanel viewer={viewer} />}
+          {view?.showsStep && <HistoryWaiting viewer={viewer} />}
         </div>
       </div>
       {showsHelp && <Help views={views} onClose={toggleHelp} />}

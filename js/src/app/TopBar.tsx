@@ -1,4 +1,5 @@
 import { FindBox } from "../panels/FindBox";
+import { Progress } from "../panels/Progress";
 import { Button } from "../ui/controls";
 import type { ViewDefinition } from "../views/definition";
 import { useKeys } from "./keys";
@@ -33,6 +34,7 @@ export function TopBar({ viewer, views, view, showsSidebar, toggleSidebar, toggl
         {title}
       </b>
       {isGrowing && <span class="badge badge-live">recording</span>}
+      <Progress trace={viewer.trace.value} />
       <div class="tabs" role="tablist" aria-label="Views">
         {views.map(({ id, label }) => (
           <button

@@ -1,6 +1,8 @@
 /** Keeping a saved page's place in its address, so that a link or a reload leads back to it. */
 
+import { effect } from "@preact/signals";
 import { DEFAULT_STATE, type ViewState } from "./state";
+import type { Viewer } from "./viewer";
 
 const TEXTS = ["function", "focus", "view", "space"] as const;
 const GRAPH_CHOICES = {
@@ -37,10 +39,42 @@ export function fragmentOf(state: ViewState): string {
   return `#${new URLSearchParams(given.map(([name, value]) => [`${name}`, `${value}`]))}`;
 }
 
-export function writeFragment(fragment: string): void {
+export function writeFragment(
+  fragment: string,
+  how: "replaceState" | "pushState" = "replaceState",
+): void {
   try {
-    history.replaceState(null, "", fragment);
+    history[how](null, "", fragment);
   } catch {
     // A sandboxed frame has no address to keep, and Safari limits how often it may change.
   }
+}
+
+/** Lets Back undo a click, or a key that does more than step along. Returns how to stop. */
+export function leaveTrail(viewer: Viewer): () => void {
+  let input: string | undefined;
+  const listening = new AbortController();
+  for (const type of ["click", "change", "keydown", "hashchange"]) {
+    const note = () => {
+      input = type;
+    };
+    addEventListener(type, note, { capture: true, signal: listening.signal });
+  }
+  let last = viewer.snapshot();
+  const stop = effect(() => {
+    for (const each of Object.values(viewer.state)) each.value;
+    const [before, after] = [last, viewer.snapshot()];
+    last = after;
+    const along = input === "keydown" && { step: null, to: null, function: "" };
+    const [old, next] = [before, after].map((state) => fragmentOf({ ...state, ...along }));
+    if (!input || input === "hashchange" || old === next) return;
+    input = undefined;
+    // A page opens with no fragment, which would lead nowhere.
+    writeFragment(fragmentOf(before));
+    writeFragment(fragmentOf(after), "pushState");
+  });
+  return () => {
+    listening.abort();
+    stop();
+  };
 }

@@ -20,6 +20,19 @@ export function useKept<Value>(
   return [entry && entry.subject === subject ? (entry.value as Value) : initial, set];
 }
 
+/** For what changes too often to redraw each time: the caller writes to its fields. */
+export function keptObject<Value extends object>(
+  viewer: Viewer,
+  name: string,
+  initial: Value,
+  subject?: unknown,
+): Value {
+  const entry = viewer.kept.get(name);
+  if (entry && entry.subject === subject) return entry.value as Value;
+  viewer.kept.set(name, { subject, value: initial });
+  return initial;
+}
+
 /** Scrolls an element back to where it was left, once it `isFilled` with what it scrolls over. */
 export function useKeptScroll(
   viewer: Viewer,
@@ -41,4 +54,20 @@ export function useKeptScroll(
     element.addEventListener("scroll", remember, { passive: true });
     return () => element.removeEventListener("scroll", remember);
   }, [viewer, name, subject, isFilled]);
+}
+
+/** Like `useLayoutEffect`, but returning to the tab is no reason to run it again. */
+export function useKeptEffect(
+  viewer: Viewer,
+  name: string,
+  effect: () => void,
+  causes: unknown[],
+  isReady = true,
+): void {
+  useLayoutEffect(() => {
+    const last = viewer.kept.get(name)?.value as unknown[] | undefined;
+    if (!isReady || last?.every((each, at) => each === causes[at])) return;
+    viewer.kept.set(name, { subject: undefined, value: causes });
+    effect();
+  }, [...causes, isReady]);
 }

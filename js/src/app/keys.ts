@@ -15,7 +15,9 @@ export function handleKey(viewer: Viewer, event: KeyboardEvent): void {
   // Otherwise a notebook would take `j`, `a` or `d d` for its own.
   if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
   const target = event.composedPath()[0] as HTMLElement;
-  const isTyping = target.matches("input:not([type=checkbox]), select, textarea");
+  // A list of choices needs only the keys that move in it and open it.
+  const isChoosing = target.matches("select") && (event.key.length > 1 || event.key === " ");
+  const isTyping = isChoosing || target.matches("input:not([type=checkbox]), textarea");
   if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || isTyping) return;
   const name = event.shiftKey && event.key.length > 1 ? `Shift+${event.key}` : event.key;
   const handler = viewer.keys.find(({ current }) => current[name])?.current[name];
@@ -29,5 +31,9 @@ export function handleKey(viewer: Viewer, event: KeyboardEvent): void {
 export function leaveOnEscape(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
   if (event.key !== "Escape") return;
   event.preventDefault();
-  event.currentTarget.closest<HTMLElement>(".viewer")?.focus({ preventScroll: true });
+  focusViewer(event.currentTarget);
+}
+
+export function focusViewer(inside: Element): void {
+  inside.closest<HTMLElement>(".viewer")?.focus({ preventScroll: true });
 }

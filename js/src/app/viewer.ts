@@ -1,15 +1,18 @@
 /** One viewer's state and what follows from it. Every view gets this object. */
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
-import { countStep, isChanged } from "../analysis/counts";
+import { openingStep } from "../analysis/counts";
 import { historyOf } from "../analysis/history";
+import { entryOf } from "../analysis/memo";
 import { rangePairing } from "../analysis/range/compose";
-import { search } from "../analysis/search";
+import { patternOf, search, totalsInRun } from "../analysis/search";
+import type { Tally } from "../analysis/totals";
 import { ignoredChanges } from "../payload/changes";
 import type { Side } from "../payload/format";
-import type { Place } from "../payload/module";
+import type { Place, Unit } from "../payload/module";
 import { type Pairing, SIDES } from "../payload/pairing";
-import { EMPTY_TRACE, type Step } from "../payload/trace";
+import { EMPTY_TRACE, type Step, type Trace } from "../payload/trace";
+import { runsOf } from "../ui/names";
 import { DEFAULT_STATE, differences, type Selection, STATE_NAMES, type ViewState } from "./state";
 
 /** What the page or the notebook around a viewer provides. */
@@ -42,6 +45,9 @@ export class Viewer {
   /** What tabs leave behind, to find again when they return. See `useKept`. */
   readonly kept = new Map<string, { subject: unknown; value: unknown }>();
 
+  /** The number of the step from which the range was begun. */
+  private rangeOrigin?: number;
+
   constructor(readonly host: Host) {}
 
   private readonly stepsByNumber = computed(
@@ -57,16 +63,68 @@ export class Viewer {
     () => this.stepsByNumber.value.get(this.state.to.value) ?? this.step.value,
   );
 
-  /** Of the selected step or range. */
+  /** The steps of each program. A dump of one program calls it "". */
+  readonly programs = computed(() => {
+    const programs = new Map<string, Step[]>();
+    for (const step of this.trace.value.steps) entryOf(programs, step.program, () => []).push(step);
+    return programs;
+  });
+
+  /** Those of the selected step's program. */
+  readonly steps = computed(() => this.programs.value.get(this.step.value?.program ?? "") ?? []);
+
+  /** All that this program ever holds. */
+  readonly units = computed(() => {
+    if (this.programs.value.size < 2) return this.trace.value.units;
+    const modules = this.steps.value.flatMap(({ pairing }) => SIDES.map((side) => pairing[side]));
+    return [...new Set(modules.flatMap(({ units }) => units))];
+  });
+
+  /** What this program defines, and whatever else its passes ran on. */
+  readonly functions = computed(() => {
+    const names = this.units.value.map(({ name }) => name);
+    return [...new Set([...names, ...this.steps.value.map(({ scope }) => scope)])].filter(Boolean);
+  });
+
+  /** Whether the selected step or range is still to be analysed. */
+  readonly isWaiting = computed(() => {
+    const first = this.step.value;
+    return first === this.lastStep.value ? !!first?.isPending : this.trace.value.pending > 0;
+  });
+
+  /** Of the selected step or range, once that is analysed. */
   readonly pairing = computed((): Pairing | undefined => {
+    if (this.isWaiting.value) return undefined;
     const [first, last] = [this.step.value, this.lastStep.value];
     if (!first || !last || first === last) return first?.pairing;
     return rangePairing(this.trace.peek(), first.index, last.index);
   });
 
-  readonly search = computed(() => {
+  /** What to find, or why the query is no pattern. */
+  readonly query = computed(() => {
     const query = this.state.query.value;
-    return query ? search(this.trace.value.steps, query) : undefined;
+    return query ? patternOf(query) : undefined;
+  });
+
+  readonly pattern = computed(() =>
+    this.query.value instanceof RegExp ? this.query.value : undefined,
+  );
+
+  readonly search = computed(() => {
+    const trace = this.trace.value;
+    if (!this.pattern.value || trace.pending) return undefined;
+    return search(trace.steps, this.state.query.value);
+  });
+
+  /** The matches after each step: one list, or in a comparison one for each run. */
+  readonly matchCounts = computed((): Tally[][] | undefined => {
+    const [trace, found] = [this.trace.value, this.search.value];
+    if (!found || !runsOf(trace)) return found && [found.tallies];
+    return SIDES.map((side) =>
+      totalsInRun(trace.steps, side, found.inUnit).map((total, at, totals) => {
+        return { total, change: total - (totals[at - 1] ?? total) };
+      }),
+    );
   });
 
   readonly selected = computed((): Selected | undefined => {
@@ -86,7 +144,7 @@ export class Viewer {
   readonly history = computed(() => {
     const selected = this.selected.value;
     const step = selected?.side === "before" ? this.step.value : this.lastStep.value;
-    if (!selected || !step) return undefined;
+    if (!selected || !step || this.trace.value.pending) return undefined;
     return historyOf(this.trace.value, step.index, selected.side, selected, this.ignored.value);
   });
 
@@ -94,11 +152,13 @@ export class Viewer {
   update(patch: Partial<ViewState>): void {
     const before = this.snapshot();
     const movesOn = ["step", "to"].some((name) => name in differences(before, patch));
-    const track = movesOn && !("selection" in patch) ? this.history.peek()?.track : undefined;
+    const carries = movesOn && !("selection" in patch) && this.selected.peek();
+    const track = carries ? (this.history.peek()?.track ?? new Map()) : undefined;
     batch(() => {
       this.assign("step" in patch && !("to" in patch) && movesOn ? { ...patch, to: null } : patch);
       this.settleSteps();
       this.settleFunction();
+      this.settleFocus();
       if (track) this.assign({ selection: this.carried(track) });
     });
     this.host.onChange(this.snapshot());
@@ -115,6 +175,27 @@ export class Viewer {
     });
   }
 
+  /** The end of the range at which it was begun. */
+  fixedEnd(): Step | undefined {
+    const last = this.lastStep.peek();
+    return last?.number === this.rangeOrigin ? last : this.step.peek();
+  }
+
+  /** The end that moves as the range grows or shrinks. */
+  looseEnd(): Step | undefined {
+    return this.fixedEnd() === this.step.peek() ? this.lastStep.peek() : this.step.peek();
+  }
+
+  /** Whether a range can run from the fixed end to a step. */
+  canReach(step: Step): boolean {
+    return isRange(this.trace.peek(), this.fixedEnd() ?? step, step);
+  }
+
+  extendRange(step: Step): void {
+    this.rangeOrigin = (this.fixedEnd() ?? step).number;
+    this.update({ step: this.rangeOrigin, to: step.number });
+  }
+
   snapshot(): ViewState {
     const entries = STATE_NAMES.map((name) => [name, this.state[name].peek()]);
     return Object.fromEntries(entries);
@@ -127,16 +208,14 @@ export class Viewer {
   }
 
   private settleSteps(): void {
-    const { steps, spans } = this.trace.peek();
+    const trace = this.trace.peek();
     if (!this.step.peek()) {
-      const shows = (step: Step) => isChanged(countStep(step, this.ignored.peek()));
-      this.assign({ step: (steps.find(shows) ?? steps[0])?.number ?? null });
+      this.assign({ step: openingStep(trace.steps, this.ignored.peek())?.number ?? null });
     }
     const [first, last] = [this.step.peek(), this.lastStep.peek()];
-    if (!first || !last || first === last || first.chain !== last.chain) {
+    if (!first || !last || first === last || !isRange(trace, first, last)) {
       this.assign({ to: null });
-    } else if (Math.max(first.index, last.index) >= spans.length) {
-      this.assign({ to: null });
+      this.rangeOrigin = undefined;
     } else if (last.index < first.index) {
       this.assign({ step: last.number, to: first.number });
     }
@@ -146,12 +225,21 @@ export class Viewer {
   private settleFunction(): void {
     const pairing = this.pairing.peek();
     const name = this.state.function.peek();
+    if (this.isWaiting.peek()) return;
     const isPresent = SIDES.some((side) => pairing?.[side].functions.has(name));
     if (name && (!pairing || !isPresent || !canNarrow(pairing))) this.assign({ function: "" });
   }
 
+  /** A function of another program would leave the list empty. */
+  private settleFocus(): void {
+    const focus = this.state.focus.peek();
+    const { pending, isGrowing } = this.trace.peek();
+    const isKnown = !pending && !isGrowing && this.steps.peek().length > 0;
+    if (focus && isKnown && !this.functions.peek().includes(focus)) this.assign({ focus: "" });
+  }
+
   /** The selection follows its statement from pass to pass. */
-  private carried(track: Map<Place["unit"], number>): Selection | null {
+  private carried(track: Map<Unit, number>): Selection | null {
     for (const side of ["after", "before"] as const) {
       for (const [unit, offset] of track) {
         const line = this.pairing.peek()?.[side].lineOf({ unit, offset }) ?? -1;
@@ -160,6 +248,12 @@ export class Viewer {
     }
     return null;
   }
+}
+
+/** Whether the passes from one step to another can be taken together. */
+function isRange({ spans, pending }: Trace, one: Step, other: Step): boolean {
+  const isFollowed = pending > 0 || Math.max(one.index, other.index) < spans.length;
+  return one.chain === other.chain && isFollowed;
 }
 
 /** Where text does not parse, the bounds of its functions cannot be trusted. */

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { leaveOnEscape, useKeys } from "../app/keys";
 import type { Viewer } from "../app/viewer";
+import { finderOf } from "../views/diff/finder";
 
 const TYPING_PAUSE_MS = 150;
 
@@ -16,7 +17,18 @@ export function FindBox({ viewer }: { viewer: Viewer }) {
       input.current?.focus();
       input.current?.select();
     },
+    m: () => goToMatch(viewer, 1),
+    M: () => goToMatch(viewer, -1),
+    ">": () => finderOf(viewer).nextTurn(1),
+    "<": () => finderOf(viewer).nextTurn(-1),
   });
+  // The query that a viewer opens with leaves the line and the function that it opens on.
+  const query = viewer.state.query.value;
+  const sought = useRef(query);
+  useLayoutEffect(() => {
+    if (sought.current !== query && viewer.state.view.peek() === "diff") finderOf(viewer).land();
+    sought.current = query;
+  }, [query]);
   useLayoutEffect(() => {
     const timer = draft === undefined ? undefined : setTimeout(commit, TYPING_PAUSE_MS, draft);
     return () => clearTimeout(timer);
@@ -28,15 +40,16 @@ export function FindBox({ viewer }: { viewer: Viewer }) {
       type="search"
       aria-label="Find in every pass"
       placeholder="Find text or /regex/"
-      title="Count after each pass (/). Enter goes to the next pass that changes the count."
+      title="Find in every pass (/). Enter goes to the next match, and Shift+Enter to the previous."
       spellcheck={false}
-      value={draft ?? viewer.state.query.value}
+      value={draft ?? query}
       onInput={(event) => setDraft(event.currentTarget.value)}
       onKeyDown={(event) => {
         const field = event.currentTarget;
         if (event.key === "Enter") {
+          sought.current = field.value;
           commit(field.value);
-          goToNextChange(viewer, event.shiftKey ? -1 : 1);
+          goToMatch(viewer, event.shiftKey ? -1 : 1);
         }
         leaveOnEscape(event);
       }}
@@ -44,12 +57,8 @@ export function FindBox({ viewer }: { viewer: Viewer }) {
   );
 }
 
-function goToNextChange(viewer: Viewer, direction: number): void {
-  const result = viewer.search.peek();
-  if (!result || "error" in result) return;
-  const steps = viewer.trace.peek().steps.filter(({ index }) => result.tallies[index].change);
-  const ordered = direction > 0 ? steps : steps.reverse();
-  const current = viewer.step.peek()?.index ?? -1;
-  const next = ordered.find(({ index }) => (index - current) * direction > 0) ?? ordered.at(0);
-  if (next) viewer.update({ step: next.number });
+export function goToMatch(viewer: Viewer, direction: number): void {
+  if (!viewer.pattern.peek()) return;
+  viewer.update({ view: "diff" });
+  finderOf(viewer).nextMatch(direction);
 }

@@ -1,37 +1,103 @@
+import { useMemo } from "preact/hooks";
+import type { Tally } from "../analysis/totals";
 import type { Viewer } from "../app/viewer";
-import { Button } from "../ui/controls";
-import { formatNumber } from "../ui/text";
+import type { Step } from "../payload/trace";
+import { Button, Group } from "../ui/controls";
+import { runsOf, stepTitle } from "../ui/names";
+import { counted, formatNumber } from "../ui/text";
+import { finderOf } from "../views/diff/finder";
+import { goToMatch } from "./FindBox";
+import { notReady } from "./Progress";
 
 const MAX_LISTED = 100;
+const RUNS = ["A", "B"];
 
 /** The passes that change how often the query occurs. The sidebar has the count after each. */
 export function FindResults({ viewer }: { viewer: Viewer }) {
-  const result = viewer.search.value;
-  if (!result) return null;
-  const tallies = "error" in result ? [] : result.tallies;
-  const steps = viewer.trace.value.steps.filter(({ index }) => tallies[index]?.change);
-  const start = tallies.length ? tallies[0].total - tallies[0].change : 0;
-  const occurs = tallies.some(({ total, change }) => total || change);
-  const summary = occurs
-    ? `${formatNumber(start)} at the start${steps.length ? ", then" : ", and no pass changes that."}`
-    : "It occurs in no pass.";
+  const query = viewer.query.value;
+  if (!query) return null;
+  const counts = viewer.matchCounts.value;
   return (
     <div class="find-results" role="status" aria-label="Where the count changes">
-      <span>{"error" in result ? result.error : summary}</span>
-      {steps.slice(0, MAX_LISTED).map(({ index, number, name, scope }) => (
+      {query instanceof Error && query.message}
+      {query instanceof RegExp && !counts && notReady("The count", viewer.trace.value)}
+      {counts && <Turns viewer={viewer} counts={counts} />}
+    </div>
+  );
+}
+
+function Turns({ viewer, counts }: { viewer: Viewer; counts: Tally[][] }) {
+  const [trace, steps, programs] = [viewer.trace.value, viewer.steps.value, viewer.programs.value];
+  const finder = finderOf(viewer);
+  const program = viewer.step.value?.program;
+  const turns = finder.turns.value.filter((step) => step.program === program);
+  const occursAt = ({ index }: Step) => counts.some((run) => run[index].total || run[index].change);
+  const others = useMemo(
+    () => [...programs].flatMap(([name, own]) => (name !== program && own.find(occursAt)) || []),
+    [counts, program],
+  );
+  if (!steps.length) return null;
+  const starts = counts.map((run) => run[steps[0].index]).map((each) => each.total - each.change);
+  const [a, b] = starts.map(formatNumber);
+  const start = runsOf(trace) ? `Run A has ${a} and run B has ${b}` : a;
+  const nowhere = runsOf(trace)
+    ? "neither run"
+    : others.length
+      ? "no pass of this program"
+      : "no pass";
+  const changeAt = ({ index }: Step) =>
+    counts.map((run, at) => {
+      const { total, change } = run[index];
+      const from = change ? `${formatNumber(total - change)} → ` : "";
+      return `${runsOf(trace) ? `${RUNS[at]} ` : ""}${from}${formatNumber(total)}`;
+    });
+  return (
+    <>
+      <span>
+        {steps.some(occursAt)
+          ? `${start} at the start${turns.length ? ", then" : ", and no pass changes that."}`
+          : `It occurs in ${nowhere}.`}
+      </span>
+      {turns.slice(0, MAX_LISTED).map((step) => (
         <Button
-          key={index}
-          pressed={index === viewer.step.value?.index}
-          onClick={() => viewer.update({ step: number })}
+          key={step.index}
+          pressed={step === viewer.step.value}
+          onClick={() => finder.open(step)}
         >
-          <span class="muted">{number}</span> {scope ? `${name} on ${scope}` : name}{" "}
-          <b>
-            {formatNumber(tallies[index].total - tallies[index].change)} →{" "}
-            {formatNumber(tallies[index].total)}
-          </b>
+          <span class="muted">{step.number}</span>{" "}
+          <span class="clipped">{stepTitle(trace, step)}</span> <b>{changeAt(step).join(", ")}</b>
         </Button>
       ))}
-      {steps.length > MAX_LISTED && <span>and {steps.length - MAX_LISTED} more passes</span>}
-    </div>
+      {turns.length > MAX_LISTED && <span>and {turns.length - MAX_LISTED} more passes</span>}
+      {others.length > 0 && <span>Found in {counted(others.length, "other program")}:</span>}
+      {others.slice(0, MAX_LISTED).map((step) => (
+        <Button key={step.index} onClick={() => finder.open(step)}>
+          <span class="clipped">{step.program}</span>
+        </Button>
+      ))}
+    </>
+  );
+}
+
+/** For the diff's status line. */
+export function MatchPosition({ viewer }: { viewer: Viewer }) {
+  if (!viewer.pattern.value) return null;
+  const { matches, index } = finderOf(viewer);
+  const { length } = matches.value;
+  return (
+    <>
+      <Group label="Matches">
+        <Button label="Previous match (M)" onClick={() => goToMatch(viewer, -1)}>
+          ‹
+        </Button>
+        <Button label="Next match (m)" onClick={() => goToMatch(viewer, 1)}>
+          ›
+        </Button>
+      </Group>
+      <span class="find-position">
+        {index.value >= 0 && `${formatNumber(index.value + 1)} of `}
+        {length ? counted(length, "matching line") : "No match here"}
+      </span>
+    </>
   );
 }

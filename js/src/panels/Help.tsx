@@ -4,8 +4,11 @@ import type { ViewDefinition } from "../views/definition";
 const PASSES: [string, string][] = [
   ["j k ↓ ↑", "Next and previous pass"],
   ["J K", "Extend the range of passes; or shift-click"],
-  ["[ ]", "Fold and unfold the passes inside a pass"],
+  ["[ ]", "Fold and unfold the passes inside a pass, or the no-ops after it"],
+  ["g", "Group the passes by function"],
   ["/", "Find in every pass"],
+  ["m M", "Next and previous match; Enter and Shift+Enter while typing"],
+  ["> <", "Next and previous pass that changes the count"],
   ["h", "Show or hide the selection's history"],
   ["b", "Show or hide the list of passes"],
   ["Esc", "Clear the selection and the range"],

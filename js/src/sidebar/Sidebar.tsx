@@ -1,51 +1,61 @@
-import { useMemo, useState } from "preact/hooks";
-import { useKeys } from "../app/keys";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { isUndecided, openingStep } from "../analysis/counts";
+import { leaveOnEscape, useKeys } from "../app/keys";
 import type { Viewer } from "../app/viewer";
 import type { Step } from "../payload/trace";
 import { Button } from "../ui/controls";
 import { FunctionSelect } from "../ui/FunctionSelect";
-import { countedSteps, countsAsChanged, listEntries } from "./entries";
+import { runsOf } from "../ui/names";
+import { counted, formatNumber } from "../ui/text";
+import { countedSteps, groupKey, listEntries, outcomeOf, totalOf } from "./entries";
 import { LineCounts } from "./LineCounts";
 import { StepList } from "./StepList";
 
 export function Sidebar({ viewer }: { viewer: Viewer }) {
   const [name, setName] = useState("");
-  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
-  const { steps, units, attachments } = viewer.trace.value;
-  const [ignored, focus] = [viewer.ignored.value, viewer.state.focus.value];
-  const showsChanged = viewer.state.show_changed.value;
-  const showsUnchanged = viewer.state.show_unchanged.value;
-  const counted = useMemo(() => countedSteps(steps, ignored, focus), [steps, ignored, focus]);
-  const entries = useMemo(
-    () => listEntries(counted, { name, showsChanged, showsUnchanged, folded }),
-    [counted, name, showsChanged, showsUnchanged, folded],
+  const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
+  const { state } = viewer;
+  const [trace, steps, ignored] = [viewer.trace.value, viewer.steps.value, viewer.ignored.value];
+  const [first, last, focus] = [viewer.step.value, viewer.lastStep.value, state.focus.value];
+  const [showsChanged, showsUnchanged] = [state.show_changed.value, state.show_unchanged.value];
+  const canGroup = useMemo(() => new Set(steps.map((step) => step.scope)).size > 1, [steps]);
+  const isGrouped = canGroup && state.grouped.value;
+  const all = useMemo(
+    () => countedSteps(steps, ignored, focus, isGrouped),
+    [steps, ignored, focus, isGrouped],
   );
-  const functions = useMemo(
-    () => [...new Set(units.map((unit) => unit.name).filter(Boolean))],
-    [units],
+  const filters = { name, showsChanged, showsUnchanged, isGrouped };
+  const { entries, visited } = useMemo(
+    () => listEntries(trace, all, { ...filters, folds, selected: [first, last] }),
+    [all, ...Object.values(filters), folds, first, last],
   );
-  const totals = useMemo(() => {
-    // A pass that runs others would count their lines twice.
-    const leaves = counted.filter((entry) => !entry.hasChildren);
-    const sum = (key: "inserted" | "deleted") =>
-      leaves.reduce((n, each) => n + each.counts[key], 0);
-    const changed = counted.filter(countsAsChanged).length;
-    return { inserted: sum("inserted"), deleted: sum("deleted"), changed };
-  }, [counted]);
+  const setFold = (key: string, isFolded: boolean) => setFolds(new Map(folds).set(key, isFolded));
+  const group = isGrouped && first ? groupKey(first) : "";
+  useLayoutEffect(() => void (group && setFold(group, false)), [group]);
 
   const choose = (step: Step, isRange: boolean) => {
-    if (isRange) viewer.update({ to: step.number });
+    if (isRange) viewer.extendRange(step);
     else viewer.update({ step: step.number, to: null, ...(focus && { function: focus }) });
   };
   const move = (direction: number, isRange = false) => {
-    const from = (direction > 0 || isRange ? viewer.lastStep : viewer.step).peek()?.index ?? -1;
-    const listed = entries.filter((entry) => "step" in entry);
-    const next =
-      direction > 0
-        ? listed.find(({ step }) => step.index > from)
-        : listed.findLast(({ step }) => step.index < from);
-    if (next) choose(next.step, isRange);
+    const from = isRange
+      ? viewer.looseEnd()
+      : (direction > 0 ? viewer.lastStep : viewer.step).peek();
+    const ordered = all.map(({ step }) => step);
+    if (direction < 0) ordered.reverse();
+    const at = from ? ordered.indexOf(from) : -1;
+    const ahead =
+      at < 0 && from
+        ? ordered.filter(({ index }) => (index - from.index) * direction > 0)
+        : ordered.slice(at + 1);
+    const next = ahead.find((step) =>
+      isRange
+        ? step === viewer.fixedEnd() || (visited.has(step) && viewer.canReach(step))
+        : visited.has(step),
+    );
+    if (next) choose(next, isRange);
   };
+  const toggleGrouping = () => viewer.update({ grouped: !state.grouped.peek() });
   useKeys(viewer, {
     j: () => move(1),
     k: () => move(-1),
@@ -53,23 +63,31 @@ export function Sidebar({ viewer }: { viewer: Viewer }) {
     ArrowUp: () => move(-1),
     J: () => move(1, true),
     K: () => move(-1, true),
+    g: toggleGrouping,
   });
 
   const narrowTo = (key: string) => {
-    const listed = countedSteps(steps, ignored, key);
-    const isListed = listed.some(({ step }) => step === viewer.step.peek());
-    const first = isListed ? undefined : (listed.find(countsAsChanged) ?? listed.at(0));
-    viewer.update({ focus: key, function: key, ...(first && { step: first.step.number }) });
+    const listed = countedSteps(steps, ignored, key).map(({ step }) => step);
+    const opening = first && listed.includes(first) ? undefined : openingStep(listed, ignored, key);
+    viewer.update({ focus: key, function: key, ...(opening && { step: opening.number }) });
   };
-  const toggleFold = (key: string) => {
-    const next = new Set(folded);
-    if (!next.delete(key)) next.add(key);
-    setFolded(next);
-  };
-
+  const functions = viewer.functions.value;
+  const tally = useMemo(() => {
+    const count = (outcome: string) => all.filter((each) => outcomeOf(each) === outcome).length;
+    const isOpen = all.some(({ step }) => isUndecided(step));
+    const total = totalOf(isGrouped ? countedSteps(steps, ignored, focus) : all);
+    return {
+      changed: count("changed"),
+      idle: count("idle"),
+      failed: count("failed"),
+      isOpen,
+      total,
+    };
+  }, [all]);
   return (
     <nav class="sidebar" aria-label="Passes">
       <div class="sidebar-controls">
+        <ProgramSelect viewer={viewer} />
         <input
           class="field"
           type="search"
@@ -78,6 +96,7 @@ export function Sidebar({ viewer }: { viewer: Viewer }) {
           spellcheck={false}
           value={name}
           onInput={(event) => setName(event.currentTarget.value)}
+          onKeyDown={leaveOnEscape}
         />
         {functions.length > 1 && (
           <FunctionSelect
@@ -93,20 +112,65 @@ export function Sidebar({ viewer }: { viewer: Viewer }) {
             pressed={showsChanged}
             onClick={() => viewer.update({ show_changed: !showsChanged })}
           >
-            {attachments.comparison ? "Different" : "Changed"} {totals.changed}
+            {runsOf(trace) ? "Different" : "Changed"} {tally.isOpen && "≤ "}
+            {formatNumber(tally.changed)}
           </Button>
           <Button
             pressed={showsUnchanged}
             onClick={() => viewer.update({ show_unchanged: !showsUnchanged })}
           >
-            {attachments.comparison ? "Same" : "No-op"} {counted.length - totals.changed}
+            {runsOf(trace) ? "Same" : "No-op"} {tally.isOpen && "≥ "}
+            {formatNumber(tally.idle)}
           </Button>
-          <span class="totals" title="Lines inserted and deleted by all these passes">
-            <LineCounts counts={totals} />
-          </span>
+          {canGroup && (
+            <Button
+              pressed={isGrouped}
+              title="Group passes by function (g)"
+              onClick={toggleGrouping}
+            >
+              By function
+            </Button>
+          )}
+          {tally.failed > 0 && <span class="badge badge-error">{tally.failed} failed</span>}
+          {!tally.isOpen && !runsOf(trace) && (
+            <span class="totals" title="Lines inserted, deleted and moved by all these passes">
+              <LineCounts counts={tally.total} />
+            </span>
+          )}
         </div>
       </div>
-      <StepList {...{ viewer, entries, folded, choose, toggleFold }} />
+      <StepList
+        {...{ viewer, entries, folds, choose, setFold, isGrouped }}
+        listing={JSON.stringify([filters, focus, ignored])}
+      />
     </nav>
+  );
+}
+
+function ProgramSelect({ viewer }: { viewer: Viewer }) {
+  const programs = viewer.programs.value;
+  const keys = useMemo(() => [...programs.keys()].filter(Boolean), [programs]);
+  // Where each was left, so that two can be looked at in turn.
+  const left = useMemo(() => new Map<string, number>(), []);
+  const step = viewer.step.value;
+  if (programs.size < 2 || !step) return null;
+  left.set(step.program, step.index);
+  const open = (name: string) => {
+    const steps = programs.get(name) ?? [];
+    const known = steps.find(({ index }) => index === left.get(name));
+    viewer.update({ step: (known ?? openingStep(steps, viewer.ignored.peek()))?.number, to: null });
+  };
+  return (
+    <div class="sidebar-program">
+      <span class="muted">Program</span>
+      <FunctionSelect
+        label="Program"
+        none={programs.has("") ? "Other passes" : undefined}
+        keys={keys}
+        value={step.program}
+        remark={(key) => ` · ${counted(programs.get(key)?.length ?? 0, "pass", "passes")}`}
+        onChange={open}
+      />
+    </div>
   );
 }

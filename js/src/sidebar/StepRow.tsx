@@ -1,8 +1,9 @@
 import { useMemo } from "preact/hooks";
 import { accountIn } from "../analysis/account";
-import { isChanged } from "../analysis/counts";
+import { isChanged, isUndecided } from "../analysis/counts";
 import type { Viewer } from "../app/viewer";
 import type { Step, Trace } from "../payload/trace";
+import { fullName, runsOf, shortName } from "../ui/names";
 import { counted, formatSeconds } from "../ui/text";
 import { StepVerdict } from "../views/checks/hooks";
 import type { StepEntry } from "./entries";
@@ -12,26 +13,37 @@ interface Props {
   viewer: Viewer;
   entry: StepEntry;
   isSelected: boolean;
+  /** Not where a heading or a filter already tells it. */
+  showsScope: boolean;
   size: { height: string };
   fold: { isFolded: boolean; toggle(): void };
   choose(step: Step, isRange: boolean): void;
 }
 
 const INDENT = 12;
+/** A longer function's name gets a line of its own. */
+const MAX_INLINE_SCOPE = 12;
 
-export function StepRow({ viewer, entry, isSelected, size, fold, choose }: Props) {
+/** How many lines a row has below its first. */
+export function extraLinesOf({ step, counts }: StepEntry, showsScope: boolean): number {
+  const hasAccount = isChanged(counts) || isUndecided(step);
+  return Number(hasAccount) + Number(showsScope && step.scope.length > MAX_INLINE_SCOPE);
+}
+
+export function StepRow({ viewer, entry, isSelected, showsScope, size, fold, choose }: Props) {
   const { step, counts } = entry;
-  const result = viewer.search.value;
-  const tally = result && "tallies" in result ? result.tallies[step.index] : undefined;
-  const name = step.scope ? `${step.name} on ${step.scope}` : step.name;
+  const trace = viewer.trace.value;
+  const name = step.scope ? `${step.name} on ${fullName(trace, step.scope)}` : step.name;
+  const scope = showsScope ? shortName(trace, step.scope) : "";
+  const isInline = step.scope.length <= MAX_INLINE_SCOPE;
   const time = step.seconds === null ? "" : formatSeconds(step.seconds);
   const focus = step.scope ? "" : viewer.state.focus.value;
-  const account = useMemo(() => accountIn(step.pairing, focus), [step, focus]);
+  const account = useMemo(() => shortName(trace, accountIn(step.pairing, focus)), [step, focus]);
   return (
-    <div class="step-row" style={{ ...size, "--indent": `${step.depth * INDENT}px` }}>
+    <div class="step-row" style={{ ...size, "--indent": `${entry.depth * INDENT}px` }}>
       <button
         type="button"
-        class={`step ${isChanged(counts) ? "" : "step-unchanged"}`}
+        class={`step ${isChanged(counts) || isUndecided(step) ? "" : "step-unchanged"}`}
         data-step={step.number}
         aria-current={isSelected}
         title={[name, account, time, step.error].filter(Boolean).join("\n")}
@@ -41,7 +53,7 @@ export function StepRow({ viewer, entry, isSelected, size, fold, choose }: Props
         <span class="step-line">
           <span class="step-name clipped">
             {step.name}
-            {step.scope && <span class="muted"> {step.scope}</span>}
+            {scope && isInline && <span class="muted"> {scope}</span>}
           </span>
           {step.warnings.length > 0 && (
             <span
@@ -53,22 +65,21 @@ export function StepRow({ viewer, entry, isSelected, size, fold, choose }: Props
             </span>
           )}
           {step.status === "failed" && <span class="badge badge-error">failed</span>}
-          <StepVerdict trace={viewer.trace.value} step={step} />
-          {tally && (
-            <span
-              class={`badge ${tally.change ? "badge-match" : ""}`}
-              title="Matches after this pass"
-            >
-              {tally.total}
-            </span>
-          )}
+          <StepVerdict trace={trace} step={step} />
+          <MatchCount viewer={viewer} step={step} />
           {isChanged(counts) ? (
             <LineCounts counts={counts} />
           ) : (
-            <span class="step-status">{statusOf(entry, viewer.trace.value)}</span>
+            <span class="step-status">{statusOf(entry, trace)}</span>
           )}
         </span>
+        {scope && !isInline && (
+          <span class="step-scope clipped clipped-start">
+            <bdi>{scope}</bdi>
+          </span>
+        )}
         {isChanged(counts) && <span class="step-account clipped">{account}</span>}
+        {isUndecided(step) && <span class="step-account clipped">not analysed yet</span>}
       </button>
       {entry.hasChildren && (
         <button
@@ -85,9 +96,24 @@ export function StepRow({ viewer, entry, isSelected, size, fold, choose }: Props
   );
 }
 
-function statusOf({ step, counts }: StepEntry, { isGrowing, attachments }: Trace): string {
-  if (step.status === "failed") return "";
-  if (step.missing === "after" && isGrowing) return "running";
+function statusOf({ step, counts }: StepEntry, trace: Trace): string {
+  if (step.status === "failed" || isUndecided(step)) return "";
+  if (step.missing === "after" && trace.isGrowing) return "running";
   if (step.missing) return `no ${step.missing}`;
-  return counts.hidden ? "ignored" : attachments.comparison ? "same" : "no-op";
+  return counts.hidden ? "ignored" : runsOf(trace) ? "same" : "no-op";
+}
+
+function MatchCount({ viewer, step }: { viewer: Viewer; step: Step }) {
+  const counts = viewer.matchCounts.value?.map((run) => run[step.index]);
+  if (!counts) return null;
+  const [a, b] = counts;
+  const isNotable = b ? a.total !== b.total : a.change;
+  return (
+    <span
+      class={`badge ${isNotable ? "badge-match" : ""}`}
+      title={`Matches after this pass${b ? ", in run A and in run B" : ""}`}
+    >
+      {counts.map(({ total }) => total).join(" | ")}
+    </span>
+  );
 }

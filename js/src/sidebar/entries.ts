@@ -1,72 +1,136 @@
-/** Which passes the sidebar lists. */
+/** Which passes the sidebar lists, and under which headings. */
 
-import { type Counts, countStep, isChanged } from "../analysis/counts";
+import { type Counts, countPairing, isChanged, isUndecided, summed } from "../analysis/counts";
+import { entryOf } from "../analysis/memo";
 import { SIDES } from "../payload/pairing";
-import { hasChildren, type Step } from "../payload/trace";
+import type { Step, Trace } from "../payload/trace";
+import { passesFilter, spellingsOf } from "../ui/names";
 
 export interface StepEntry {
+  key: string;
   step: Step;
   counts: Counts;
+  /** How many of the passes above it in the list ran it. */
+  depth: number;
   hasChildren: boolean;
 }
 
-export interface PhaseEntry {
-  phase: string;
-  /** The index of its first step, as a name may come round again. */
-  first: number;
-  count: number;
+/** Stands above the passes of a phase, those on a function, or a run of no-ops. */
+export interface Heading {
+  key: string;
+  kind: "phase" | "function" | "idle";
+  name: string;
+  members: StepEntry[];
+  isFolded: boolean;
 }
 
-export type Entry = StepEntry | PhaseEntry;
+export type Entry = StepEntry | Heading;
 
 export interface Filters {
   name: string;
   showsChanged: boolean;
   showsUnchanged: boolean;
-  /** The phases and the passes whose members are folded away, by `foldKey`. */
-  folded: ReadonlySet<string>;
+  isGrouped: boolean;
+  /** What the user folded or unfolded, by key. */
+  folds: ReadonlyMap<string, boolean>;
+  /** The ends of the selection, which no run of no-ops hides. */
+  selected: (Step | undefined)[];
 }
 
-export function foldKey(entry: Entry): string {
-  return "step" in entry ? `step ${entry.step.index}` : `phase ${entry.first}`;
+/** A list of more passes than this opens with its no-ops, and its functions, folded. */
+const LONG = 200;
+
+export function groupKey(step: Step): string {
+  return `function ${step.scope}`;
 }
 
 /** The passes that ran on a function, or all, with their counts in that function. */
-export function countedSteps(steps: Step[], ignored: number, focus: string): StepEntry[] {
-  const ranOnFocus = ({ scope, pairing }: Step) =>
-    scope ? scope === focus : SIDES.some((side) => pairing[side].functions.has(focus));
-  return steps
-    .filter((step) => !focus || ranOnFocus(step))
-    .map((step, at, listed) => ({
-      step,
-      counts: countStep(step, ignored, step.scope ? "" : focus),
-      hasChildren: hasChildren(listed, at),
-    }));
+export function countedSteps(
+  steps: Step[],
+  ignored: number,
+  focus: string,
+  isGrouped = false,
+): StepEntry[] {
+  const ranOnFocus = ({ scope, pairing, isPending }: Step) =>
+    scope ? scope === focus : isPending || SIDES.some((side) => pairing[side].functions.has(focus));
+  const groups = new Map<string, StepEntry[]>();
+  const running: { step: Step; entry?: StepEntry }[] = [];
+  for (const step of steps) {
+    while (running.length && running[running.length - 1].step.depth >= step.depth) running.pop();
+    let entry: StepEntry | undefined;
+    if (!focus || ranOnFocus(step)) {
+      const parent = running.findLast(
+        (each) => each.entry && (!isGrouped || each.step.scope === step.scope),
+      )?.entry;
+      if (parent) parent.hasChildren = true;
+      const counts = countPairing(step.pairing, ignored, step.scope ? "" : focus);
+      const depth = parent ? parent.depth + 1 : 0;
+      entry = { key: `step ${step.index}`, step, counts, depth, hasChildren: false };
+      entryOf(groups, isGrouped ? step.scope : "", () => []).push(entry);
+    }
+    running.push({ step, entry });
+  }
+  return [...groups.values()].flat();
 }
 
-/** A pass that failed, or whose result is not known, is never filed among those that did nothing. */
-export function countsAsChanged({ step, counts }: StepEntry): boolean {
-  return isChanged(counts) || step.status === "failed" || step.missing !== null;
+/** A pass whose result is not known is never filed among those that did nothing. */
+export function outcomeOf({ step, counts }: StepEntry): "failed" | "changed" | "idle" {
+  if (step.status === "failed") return "failed";
+  return isChanged(counts) || isUndecided(step) || step.missing ? "changed" : "idle";
 }
 
-export function listEntries(steps: StepEntry[], filters: Filters): Entry[] {
-  const name = filters.name.trim().toLowerCase();
-  const hasPhases = steps.some(({ step }) => step.phase);
+/** A pass that runs others would count their lines twice. */
+export function totalOf(entries: StepEntry[]): Counts {
+  return summed(entries.filter((entry) => !entry.hasChildren).map(({ counts }) => counts));
+}
+
+/** The rows, and the passes that `j` and `k` visit. */
+export function listEntries(trace: Trace, steps: StepEntry[], filters: Filters) {
+  const { isGrouped, folds, selected } = filters;
+  const isLong = steps.length > LONG && !filters.name.trim();
+  const hasHeadings = isGrouped || steps.some(({ step }) => step.phase);
   const entries: Entry[] = [];
-  let phase: PhaseEntry | undefined;
+  const visited = new Set<Step>();
+  const heading = (kind: Heading["kind"], key: string, name: string, starts: boolean): Heading => {
+    return { key, kind, name, members: [], isFolded: folds.get(key) ?? starts };
+  };
+  const isWanted = wanting(trace, filters);
+  let section: Heading | undefined;
+  let idle: Heading | undefined;
   let foldedDepth = Number.POSITIVE_INFINITY;
   for (const entry of steps) {
     const { step } = entry;
-    if (step.phase !== phase?.phase) phase = { phase: step.phase, first: step.index, count: 0 };
-    if (step.depth > foldedDepth) continue;
-    const isWanted =
-      (countsAsChanged(entry) ? filters.showsChanged : filters.showsUnchanged) &&
-      (!name || `${step.number} ${step.name} ${step.scope}`.toLowerCase().includes(name));
-    const isFolded = isWanted && entry.hasChildren && filters.folded.has(foldKey(entry));
-    foldedDepth = isFolded ? step.depth : Number.POSITIVE_INFINITY;
-    if (!isWanted) continue;
-    if (phase.count++ === 0 && hasPhases) entries.push(phase);
-    if (!filters.folded.has(foldKey(phase))) entries.push(entry);
+    const name = isGrouped ? step.scope : step.phase;
+    if (name !== section?.name) {
+      // A phase's name may come round again.
+      section = isGrouped
+        ? heading("function", groupKey(step), name, isLong)
+        : heading("phase", `phase ${step.index}`, name, false);
+      idle = undefined;
+    }
+    if (entry.depth > foldedDepth) continue;
+    const isListed = isWanted(entry);
+    const isFolded = isListed && entry.hasChildren && folds.get(entry.key);
+    foldedDepth = isFolded ? entry.depth : Number.POSITIVE_INFINITY;
+    if (!isListed) continue;
+    if (section.members.push(entry) === 1 && hasHeadings) entries.push(section);
+    const isQuiet = outcomeOf(entry) === "idle" && !step.warnings.length;
+    if (!(isLong && isQuiet && filters.showsChanged)) idle = undefined;
+    else {
+      idle ??= heading("idle", `idle ${step.index}`, "", true);
+      if (idle.members.push(entry) === 1 && !section.isFolded) entries.push(idle);
+    }
+    if (!idle?.isFolded && !folds.get(section.key)) visited.add(step);
+    if (!section.isFolded && (!idle?.isFolded || selected.includes(step))) entries.push(entry);
   }
-  return entries;
+  return { entries, visited };
+}
+
+function wanting(trace: Trace, { name, showsChanged, showsUnchanged }: Filters) {
+  const shows = { failed: true, changed: showsChanged, idle: showsUnchanged };
+  const known = new Map<string, string>();
+  const spellings = ({ number, name, scope }: Step) =>
+    `${number} ${name.toLowerCase()} ${entryOf(known, scope, () => spellingsOf(trace, scope))}`;
+  return (entry: StepEntry) =>
+    shows[outcomeOf(entry)] && (!name || passesFilter(spellings(entry.step), name));
 }

@@ -1,6 +1,8 @@
 /** A sortable table, of which only the rows near the screen are in the DOM. */
 
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { useViewer } from "../app/context";
+import { useKept, useKeptEffect, useKeptScroll } from "../app/kept";
 import { offsets } from "../payload/sorted";
 import { useSize } from "./size";
 import { formatNumber } from "./text";
@@ -50,20 +52,25 @@ export function Sheet({ data, current }: { data: SheetData; current?: unknown })
   const scroller = useRef<HTMLDivElement>(null);
   const { height } = useSize(scroller);
   const [scrollTop, setScrollTop] = useState(0);
-  const [[column, sign], setOrder] = useState([-1, 1]);
+  const viewer = useViewer();
+  const name = `sheet ${viewer.state.view.peek()} ${caption}`;
+  const [[column, sign], setOrder] = useKept(viewer, `${name} order`, [-1, 1], columns.join());
+  const subject = `${viewer.state.step.value} ${viewer.state.function.value} ${data.rows.length}`;
+  useKeptScroll(viewer, `${name} scroll`, scroller, subject, height > 0);
   const rows = useMemo(
     () => (column < 0 ? data.rows : sorted(data.rows, column, sign)),
     [data, column, sign],
   );
   const { tops, widths, most, isNumeric } = useMemo(() => measure(data), [data]);
   const isCurrent = (row: Row) => current !== undefined && row.subject === current;
-  useLayoutEffect(() => {
+  const showCurrent = () => {
     const [element, at] = [scroller.current, rows.findIndex(isCurrent)];
     if (!element || at < 0 || !height) return;
     const room = height - ROW_HEIGHT;
     element.scrollTop = scrollToShow(tops[at], tops[at + 1], element.scrollTop, room);
     setScrollTop(element.scrollTop);
-  }, [current, height]);
+  };
+  useKeptEffect(viewer, `${name} current`, showCurrent, [current, height], height > 0);
   const shown = rowsInView(tops, scrollTop, height);
   const spacer = (count: number) => <tbody style={{ height: `${count * ROW_HEIGHT}px` }} />;
   return (

@@ -1,7 +1,9 @@
 import { useMemo } from "preact/hooks";
-import { changeNames, FORMAT, MOVED } from "../../payload/changes";
+import { isOnlyMoved } from "../../analysis/counts";
+import { changeNames } from "../../payload/changes";
 import type { Side } from "../../payload/format";
 import { countOn, opposite } from "../../payload/pairing";
+import { shortName } from "../../ui/names";
 import { codeOf } from "./Code";
 import type { LineRow, Span } from "./rows";
 import { type Actions, LINE_HEIGHT, type Scene } from "./scene";
@@ -20,8 +22,8 @@ interface Props {
 /** One side of one row. */
 export function Cell({ scene, actions, row, side, from, to }: Props) {
   const line = row[side];
-  const { pairing, columns, ignored } = scene;
-  const text = line < 0 ? "" : pairing[side].line(line);
+  const { columns, ignored } = scene;
+  const text = line < 0 ? "" : scene.show(side, line).text;
   const breaks = useMemo(() => breaksOf(text, columns), [text, columns]);
   const code = useMemo(() => {
     if (line < 0 || from > breaks.length) return null;
@@ -31,7 +33,7 @@ export function Cell({ scene, actions, row, side, from, to }: Props) {
   if (line < 0) return <AbsentCell {...{ scene, actions, row, side }} />;
 
   const shown = row.run.changes & ~ignored;
-  const isMove = row.isMoved || (shown & MOVED && !(shown & ~MOVED & ~FORMAT));
+  const isMove = row.isMoved || isOnlyMoved(shown);
   const kind = isMove ? "moved" : !shown ? "same" : side === "before" ? "deleted" : "inserted";
   const sign = { moved: row.isMoved ? "↕" : "↔", same: "", deleted: "−", inserted: "+" }[kind];
   const [first, stop] = scene.selected[side] ?? [0, 0];
@@ -89,11 +91,11 @@ function AbsentCell({ scene, actions, row, side }: Omit<Props, "from" | "to">) {
 }
 
 /** Where a moved line is on a side. */
-function moveOf({ pairing }: Scene, { run, offset }: LineRow, side: Side): string {
+function moveOf({ pairing, trace }: Scene, { run, offset }: LineRow, side: Side): string {
   const [there, here] = [side, opposite(side)].map(
     (each) => pairing[each].locate(run[each]).unit.name,
   );
   const line = run[side] + (run.beforeCount === run.afterCount ? offset : 0) + 1;
-  const place = there && there !== here ? ` in ${there}` : "";
+  const place = there && there !== here ? ` in ${shortName(trace, there)}` : "";
   return `moved ${side === "after" ? "to" : "from"} line ${line}${place}`;
 }

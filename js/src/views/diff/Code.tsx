@@ -6,6 +6,7 @@ import { UNBOUND } from "../../payload/table";
 import { editedTokens } from "./edits";
 import type { Span } from "./rows";
 import type { Scene } from "./scene";
+import type { Chip } from "./shown";
 import { wordsOf } from "./words";
 
 interface Stretch {
@@ -24,13 +25,14 @@ export function codeOf(
   span: Span,
   breaks: number[],
 ) {
-  const text = scene.pairing[side].line(line);
+  const { text, chips } = scene.show(side, line);
   const matches = scene.pattern ? matchesIn(text, scene.pattern) : [];
-  const stretches = stretchesOf(scene, run, side, line, text.length);
+  const stretches = stretchesOf(scene, run, side, line, text);
   const [isBreak, matchEdges] = [new Set(breaks), matches.flat()];
-  const cuts = [
-    ...new Set([...stretches.map(({ stop }) => stop), ...breaks, ...matchEdges, span[1]]),
-  ];
+  const chipAt = (at: number) => chips.find(({ start, stop }) => start <= at && at < stop);
+  const edges = [...stretches.map(({ stop }) => stop), ...matchEdges].filter((at) => !chipAt(at));
+  const chipEdges = chips.flatMap(({ start, stop }) => [start, stop]);
+  const cuts = [...new Set([...edges, ...chipEdges, ...breaks, span[1]])];
   const parts: ComponentChild[] = [];
   let [start, stretch, edge] = [span[0], 0, 0];
   for (const stop of cuts.filter((at) => at > span[0] && at <= span[1]).sort((a, b) => a - b)) {
@@ -41,8 +43,11 @@ export function codeOf(
     const piece = text.slice(start, stop);
     // The break is drawn by CSS, so that copied text holds none.
     if (isBreak.has(start)) parts.push(<span class="break" />);
+    const chip = chipAt(start);
     parts.push(
-      all ? (
+      chip ? (
+        <LiteralChip {...{ chip, piece }} pattern={scene.pattern} />
+      ) : all ? (
         <span class={all} data-value={value}>
           {piece}
         </span>
@@ -55,9 +60,25 @@ export function codeOf(
   return parts;
 }
 
-function stretchesOf(scene: Scene, run: Run, side: Side, line: number, length: number): Stretch[] {
-  const { unit, words } = wordsOf(scene.pairing[side], line);
-  const edited = editedTokens(scene.pairing, run, side, line, scene.ignored);
+/** The pane hears its click. */
+function LiteralChip({ chip, piece, pattern }: { chip: Chip; piece: string; pattern?: RegExp }) {
+  const hasMatch = pattern && chip.hidden.search(pattern) >= 0;
+  const action = chip.hidden ? "Show the whole literal" : "Fold the literal";
+  return (
+    <button
+      type="button"
+      class={`literal${chip.differs ? " literal-differs" : ""}${hasMatch ? " match" : ""}`}
+      title={hasMatch ? `${action}. It holds a match.` : action}
+      aria-expanded={!chip.hidden}
+    >
+      {piece}
+    </button>
+  );
+}
+
+function stretchesOf(scene: Scene, run: Run, side: Side, line: number, shown: string): Stretch[] {
+  const { unit, words } = wordsOf(scene.pairing[side], line, shown);
+  const edited = editedTokens(scene, run, side, line);
   const marked = scene.marked[side]?.unit === unit ? scene.marked[side].value : undefined;
   const stretches: Stretch[] = [];
   const add = (stop: number, classes: string, value?: string) => {
@@ -78,6 +99,6 @@ function stretchesOf(scene: Scene, run: Run, side: Side, line: number, length: n
     const name = isValue ? `${isDefinition ? "=" : ""}${unit.table.names[value]}` : undefined;
     add(start + text.length, classes.filter(Boolean).join(" "), name);
   });
-  add(length, "");
+  add(shown.length, "");
   return stretches;
 }

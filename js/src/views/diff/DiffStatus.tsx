@@ -1,11 +1,14 @@
-import { countRuns } from "../../analysis/counts";
+import type { Viewer } from "../../app/viewer";
+import { MatchPosition } from "../../panels/FindResults";
 import { changeNames } from "../../payload/changes";
 import type { Run } from "../../payload/pairing";
 import { Button, Group, StatusLine } from "../../ui/controls";
 import { counted } from "../../ui/text";
 
 interface Props {
+  viewer: Viewer;
   runs: Run[];
+  hidden: number;
   ignored: number;
   changeCount: number;
   /** The change that `n` and `p` last went to, from 0, or -1. */
@@ -13,8 +16,7 @@ interface Props {
   jump(direction: number): void;
 }
 
-export function DiffStatus({ runs, ignored, changeCount, current, jump }: Props) {
-  const { hidden } = countRuns(runs, ignored);
+export function DiffStatus({ viewer, runs, hidden, ignored, changeCount, current, jump }: Props) {
   const kinds = runs.reduce((all, { changes }) => (changes & ~ignored ? all : all | changes), 0);
   return (
     <StatusLine>
@@ -30,7 +32,8 @@ export function DiffStatus({ runs, ignored, changeCount, current, jump }: Props)
         {current >= 0 && `${current + 1} of `}
         {changeCount ? counted(changeCount, "change") : "No change"}
       </span>
-      <span class="status-aside clipped">
+      <MatchPosition viewer={viewer} />
+      <span class="status-aside">
         {hidden
           ? `Hidden: ${counted(hidden, "line that differs", "lines that differ")} only in ${changeNames(kinds).join(", ")}`
           : "Nothing hidden"}

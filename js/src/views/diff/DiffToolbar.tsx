@@ -5,6 +5,7 @@ import { IgnoreToggles } from "../../panels/IgnoreToggles";
 import type { Pairing } from "../../payload/pairing";
 import { Button, Group, Toolbar } from "../../ui/controls";
 import { FunctionSelect } from "../../ui/FunctionSelect";
+import { runsOf } from "../../ui/names";
 
 interface Props {
   viewer: Viewer;
@@ -26,9 +27,12 @@ export function DiffToolbar({ viewer, pairing, arrangement, expandAll, collapseA
   const [olds, news] = [pairing.before.functions, pairing.after.functions];
   const keys = pairing.functionKeys;
   const remark = (key: string) => {
-    if (!olds.has(key)) return " (added)";
-    if (!news.has(key)) return " (deleted)";
-    return olds.get(key) === news.get(key) ? "" : " (changed)";
+    const [added, deleted, changed] = runsOf(viewer.trace.peek())
+      ? ["only in B", "only in A", "differs"]
+      : ["added", "deleted", "changed"];
+    if (!olds.has(key)) return ` (${added})`;
+    if (!news.has(key)) return ` (${deleted})`;
+    return olds.get(key) === news.get(key) ? "" : ` (${changed})`;
   };
   const toggleWrap = () => viewer.update({ wrap: !wrap });
   useKeys(viewer, {

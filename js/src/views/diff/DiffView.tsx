@@ -1,5 +1,7 @@
 import { Fragment } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
+import { countPairing } from "../../analysis/counts";
+import { useKept } from "../../app/kept";
 import { useKeys } from "../../app/keys";
 import type { Viewer } from "../../app/viewer";
 import type { Side } from "../../payload/format";
@@ -7,20 +9,24 @@ import { opposite, type Pairing, SIDES } from "../../payload/pairing";
 import { useSize } from "../../ui/size";
 import { DiffStatus } from "./DiffStatus";
 import { DiffToolbar } from "./DiffToolbar";
+import { finderOf, type Match } from "./finder";
 import { useGeometry } from "./geometry";
-import { Layout } from "./layout";
+import { layoutOf } from "./layout";
 import { matchSpans, selectionMarks } from "./marks";
 import { useNavigation } from "./navigation";
 import { Pane } from "./Pane";
 import { PaneHeading } from "./PaneHeading";
 import { changeSpans, foldedRows, type Span, unifiedRows, widened } from "./rows";
-import type { Actions, Scene } from "./scene";
+import { type Actions, LINE_HEIGHT, type Scene } from "./scene";
 import { useScrolling } from "./scrolling";
+import { lineShower } from "./shown";
+import { breaksOf, widthOf } from "./wrap";
 
 const EVERYTHING: Span[] = [[0, Number.POSITIVE_INFINITY]];
-const NOTHING: Span[] = [];
+const NOTHING: never[] = [];
 /** Narrower than this, each side would have under 50 columns. */
 const MIN_SIDE_BY_SIDE_WIDTH = 820;
+const MIN_WIDE_HEADING = 340;
 /** As wide as diff.css makes the ruler. */
 const RULER_COLUMNS = 1000;
 
@@ -36,18 +42,21 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
     state.context.value,
     viewer.ignored.value,
   ];
-  const result = viewer.search.value;
-  const pattern = result && "pattern" in result ? result.pattern : undefined;
+  const [trace, pattern] = [viewer.trace.value, viewer.pattern.value];
+  const found = finderOf(viewer).matches.value;
   const missing = viewer.step.value === viewer.lastStep.value ? viewer.step.value?.missing : null;
   const sides: Side[] = missing ? [opposite(missing)] : pairing.before.length ? SIDES : ["after"];
 
-  const runs = useMemo(() => pairing.runsIn(name), [pairing, name]);
-  const layout = useMemo(() => new Layout(pairing, runs), [runs]);
+  const layout = layoutOf(pairing, name);
   const changes = useMemo(() => changeSpans(layout, ignored), [layout, ignored]);
-  const matches = useMemo(() => matchSpans(pairing, layout, pattern), [layout, pattern]);
-  const [opened, setOpened] = useState<{ layout: Layout; spans: Span[] }>();
-  const unfolded = opened?.layout === layout ? opened.spans : missing ? EVERYTHING : NOTHING;
-  const setUnfolded = (spans: Span[]) => setOpened({ layout, spans });
+  const matches = useMemo(() => matchSpans(layout, found), [layout, found]);
+  const atFirst = missing ? EVERYTHING : NOTHING;
+  const [unfolded, setUnfolded] = useKept(viewer, "diff unfolded", atFirst, layout);
+  const [literals, setLiterals] = useKept<number[]>(viewer, "diff literals", NOTHING, layout);
+  const show = useMemo(() => {
+    const isOpen = (side: Side, line: number) => literals.includes(layout.positionOf(side, line));
+    return lineShower(pairing, sides.length === 1, isOpen);
+  }, [layout, literals, sides.length]);
   const [firstPane, ruler] = [useRef<HTMLElement>(null), useRef<HTMLDivElement>(null)];
   const { width, height } = useSize(firstPane);
   const fitting = width && width < MIN_SIDE_BY_SIDE_WIDTH ? "unified" : "side-by-side";
@@ -55,21 +64,33 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
   const isUnified = arrangement === "unified" && sides.length > 1;
   const rows = useMemo(() => {
     const folded = foldedRows(layout, [...widened(changes, context), ...matches, ...unfolded]);
-    return isUnified ? unifiedRows(folded, ignored) : folded;
+    const onlyBefore = found.filter(({ side }) => side === "before").map(({ line }) => line);
+    return isUnified ? unifiedRows(folded, ignored, new Set(onlyBefore)) : folded;
   }, [layout, changes, context, matches, unfolded, isUnified]);
 
   const panes = arrangement === "stacked" ? sides.map((side) => [side]) : [sides];
-  const { gutter, columns, tops, overflow } = useGeometry(pairing, rows, sides, {
+  const characterWidth = (useSize(ruler).width || RULER_COLUMNS) / RULER_COLUMNS;
+  const { gutter, columns, visible, tops, overflow } = useGeometry(pairing, show, rows, sides, {
     cellWidth: isUnified ? width : width / panes[0].length,
-    characterWidth: (useSize(ruler).width || RULER_COLUMNS) / RULER_COLUMNS,
+    characterWidth,
     wrap: state.wrap.value,
   });
-  const scrolling = useScrolling(firstPane, rows, tops, layout);
+  const scrolling = useScrolling(viewer, firstPane, rows, tops, layout, width > 0);
   const { scrollTop, scrollLeft, scrollTo } = scrolling;
   const unfold = (span: Span) => setUnfolded([...unfolded, span]);
+  const offsetOf = ({ side, line }: Match) => {
+    const { text, chips } = show(side, line);
+    const seen = pattern ? text.search(pattern) : -1;
+    const at = seen < 0 ? (chips[0]?.start ?? 0) : seen;
+    const column = overflow ? widthOf(text.slice(0, at)) : 0;
+    return {
+      down: LINE_HEIGHT * breaksOf(text, columns).filter((each) => each <= at).length,
+      left: column < 0.75 * visible ? 0 : (column - visible / 3) * characterWidth,
+    };
+  };
   const { cursor, reveal, jump, moveSelection } = useNavigation({
-    ...{ viewer, layout, rows, tops, changes, matches },
-    ...{ scrollTop, height, scrollTo, unfold },
+    ...{ viewer, layout, rows, tops, changes },
+    ...{ scrollTop, height, scrollTo, unfold, offsetOf },
   });
   useKeys(viewer, {
     n: () => jump(1),
@@ -81,18 +102,24 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
   const selected = viewer.selected.value;
   const scene = useMemo(
     (): Scene => ({
+      trace,
       pairing,
       layout,
+      show,
       ignored,
       columns,
       pattern,
       ...selectionMarks(pairing, layout, selected),
     }),
-    [layout, ignored, columns, pattern, selected],
+    [trace, layout, show, ignored, columns, pattern, selected],
   );
   const actions: Actions = {
     reveal,
     unfold,
+    toggleLiterals: (position) => {
+      const others = literals.filter((each) => each !== position);
+      setLiterals(others.length < literals.length ? others : [...others, position]);
+    },
     select: (side, line, value) =>
       viewer.update({ selection: { side, line, ...(value && { value }) } }),
   };
@@ -102,14 +129,22 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
       <DiffToolbar
         {...{ viewer, pairing, arrangement }}
         expandAll={() => setUnfolded(EVERYTHING)}
-        collapseAll={() => setUnfolded(NOTHING)}
+        collapseAll={() => {
+          setUnfolded(NOTHING);
+          setLiterals(NOTHING);
+        }}
       />
       <div class="ruler" ref={ruler} />
       {panes.map((own, at) => (
         <Fragment key={at}>
           <div class="pane-headings" style={{ width: width ? `${width}px` : undefined }}>
             {own.map((side) => (
-              <PaneHeading key={side} {...{ viewer, side }} module={pairing[side]} />
+              <PaneHeading
+                key={side}
+                {...{ viewer, side }}
+                module={pairing[side]}
+                isNarrow={width / own.length < MIN_WIDE_HEADING}
+              />
             ))}
           </div>
           <Pane
@@ -121,7 +156,9 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
         </Fragment>
       ))}
       <DiffStatus
-        {...{ runs, ignored, jump }}
+        {...{ viewer, ignored, jump }}
+        runs={layout.runs}
+        hidden={countPairing(pairing, ignored, name).hidden}
         changeCount={changes.length}
         current={changes.findIndex(([start, stop]) => cursor >= start && cursor < stop)}
       />

@@ -1,3 +1,4 @@
+import { shortName } from "../../ui/names";
 import { counted } from "../../ui/text";
 import type { FoldRow } from "./rows";
 import type { Actions, Scene } from "./scene";
@@ -23,7 +24,7 @@ export function Fold({ scene, actions, row }: { scene: Scene; actions: Actions; 
 }
 
 /** The functions that a fold hides lines of, and how many of its lines have ignored changes. */
-function contentOf({ layout, pairing }: Scene, { position, stop }: FoldRow) {
+function contentOf({ layout, pairing, trace }: Scene, { position, stop }: FoldRow) {
   const names = new Set<string>();
   let ignored = 0;
   for (let at = position; at < stop; ) {
@@ -35,5 +36,5 @@ function contentOf({ layout, pairing }: Scene, { position, stop }: FoldRow) {
     if (run.changes) ignored += count;
     at += count;
   }
-  return { names: [...names], ignored };
+  return { names: [...names].map((name) => shortName(trace, name)), ignored };
 }

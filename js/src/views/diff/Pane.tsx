@@ -52,10 +52,13 @@ export function Pane({ scene, actions, rows, sides, geometry, cursor, scroller, 
         event.currentTarget.dataset.selecting = cellAt(event)?.dataset.side ?? "";
       }}
       onClick={(event) => {
-        const cell = cellAt(event);
-        if (!cell || event.detail > 1 || getSelection()?.type === "Range") return;
-        const { value } = (event.target as HTMLElement).dataset;
-        actions.select(cell.dataset.side as Side, Number(cell.dataset.line), value);
+        const [cell, target] = [cellAt(event), event.target as HTMLElement];
+        const isChip = target.matches(".literal");
+        const isMarkingText = event.detail > 1 || getSelection()?.type === "Range";
+        if (!cell || (isMarkingText && !isChip)) return;
+        const [side, line] = [cell.dataset.side as Side, Number(cell.dataset.line)];
+        if (isChip) actions.toggleLiterals(scene.layout.positionOf(side, line - 1));
+        else actions.select(side, line, target.dataset.value);
       }}
     >
       <div

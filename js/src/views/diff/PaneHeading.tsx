@@ -3,6 +3,7 @@ import type { Viewer } from "../../app/viewer";
 import type { Side } from "../../payload/format";
 import type { Module } from "../../payload/module";
 import { Button } from "../../ui/controls";
+import { runsOf } from "../../ui/names";
 import { counted } from "../../ui/text";
 import { copyText } from "../../ui/transfer";
 
@@ -12,10 +13,12 @@ export function PaneHeading({
   viewer,
   side,
   module,
+  isNarrow,
 }: {
   viewer: Viewer;
   side: Side;
   module: Module;
+  isNarrow: boolean;
 }) {
   const heading = useRef<HTMLDivElement>(null);
   const [feedback, setFeedback] = useState("");
@@ -27,13 +30,18 @@ export function PaneHeading({
     const button = heading.current?.querySelector("button");
     if (button) setFeedback((await copyText(module.text(), button)) ? "Copied" : "Could not copy");
   };
-  const comparison = viewer.trace.value.attachments.comparison as { sides: string[] } | undefined;
-  const labels = comparison?.sides ?? ["Before", "After"];
+  const runs = runsOf(viewer.trace.value);
+  const at = side === "before" ? 0 : 1;
+  const facts = [runs?.names?.[at], counted(module.length, "line")].filter(Boolean).join(" · ");
   return (
     <div class="pane-heading" data-heading={side} ref={heading}>
-      <b>{labels[side === "before" ? 0 : 1]}</b>
-      <span class="muted clipped">{counted(module.length, "line")}</span>
-      <Button onClick={copy}>{feedback || "Copy full source"}</Button>
+      <b>{(runs?.sides ?? ["Before", "After"])[at]}</b>
+      <span class="muted clipped" title={facts}>
+        {facts}
+      </span>
+      <Button title="Copy full source" onClick={copy}>
+        {feedback || (isNarrow ? "Copy" : "Copy full source")}
+      </Button>
     </div>
   );
 }

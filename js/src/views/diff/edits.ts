@@ -4,17 +4,17 @@ import { align } from "../../analysis/sequences";
 import { counterpart } from "../../analysis/values";
 import { DEBUG, NAMES, OPERANDS, OPERATION, TYPES } from "../../payload/changes";
 import type { Side } from "../../payload/format";
-import { countOn, isPaired, type Pairing, type Run, SIDES } from "../../payload/pairing";
+import { countOn, isPaired, type Run, SIDES } from "../../payload/pairing";
 import { UNBOUND } from "../../payload/table";
+import type { Scene } from "./scene";
 import { wordsOf } from "./words";
 
 /** Where the edited tokens of a line start. */
 export function editedTokens(
-  pairing: Pairing,
+  { pairing, ignored, show }: Scene,
   run: Run,
   side: Side,
   line: number,
-  ignored: number,
 ): Set<number> {
   const shown = run.changes & ~ignored;
   if (!shown || !isPaired(run)) return new Set();
@@ -26,7 +26,7 @@ export function editedTokens(
     const first = isByLine ? run[each] + line - run[side] : run[each];
     const lines = Array.from({ length: isByLine ? 1 : countOn(run, each) }, (_, at) => first + at);
     return lines.flatMap((own) => {
-      const { unit, words } = wordsOf(pairing[each], own);
+      const { unit, words } = wordsOf(pairing[each], own, show(each, own).text);
       return words
         .filter(({ aspect, value }) => !(aspect & muted) || value !== UNBOUND)
         .map(({ start, text, value, isDefinition }) => {

@@ -7,6 +7,7 @@ import type { Pairing } from "../../payload/pairing";
 import { offsets } from "../../payload/sorted";
 import { isFold, type LineRow, type Row } from "./rows";
 import { FOLD_HEIGHT, LINE_HEIGHT } from "./scene";
+import type { ShowLine } from "./shown";
 import { breaksOf, widthOf } from "./wrap";
 
 /** Beside the digits: the sign and the margins. */
@@ -15,6 +16,7 @@ const MIN_COLUMNS = 12;
 
 export function useGeometry(
   pairing: Pairing,
+  show: ShowLine,
   rows: Row[],
   sides: Side[],
   room: { cellWidth: number; characterWidth: number; wrap: boolean },
@@ -28,7 +30,7 @@ export function useGeometry(
   const measured = useMemo(() => {
     const textsOf = (row: LineRow) =>
       (row.only ? [row.only] : sides).map((side) =>
-        row[side] < 0 ? "" : pairing[side].line(row[side]),
+        row[side] < 0 ? "" : show(side, row[side]).text,
       );
     const lineCount = (text: string) =>
       entryOf(heights, text, () => breaksOf(text, columns).length + 1);
@@ -40,7 +42,7 @@ export function useGeometry(
       return LINE_HEIGHT * (wrap && cellWidth ? Math.max(...textsOf(row).map(lineCount)) : 1);
     });
     return { tops, widest };
-  }, [pairing, rows, sides.join(), columns, wrap]);
+  }, [show, rows, sides.join(), columns, wrap]);
   const overflow = Math.ceil(Math.max(measured.widest - visible, 0) * characterWidth);
-  return { gutter, columns, tops: measured.tops, overflow };
+  return { gutter, columns, visible, tops: measured.tops, overflow };
 }

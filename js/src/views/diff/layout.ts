@@ -1,7 +1,7 @@
 /** Laying runs out so that both texts read from top to bottom, a position for each row. */
 
-import { heaviestChain } from "../../analysis/sequences";
-import { MOVED, ORDER } from "../../payload/changes";
+import { alignedRuns } from "../../analysis/counts";
+import { entryOf, memoized } from "../../analysis/memo";
 import type { Side } from "../../payload/format";
 import { countOn, isPaired, type Pairing, type Run, SIDES } from "../../payload/pairing";
 import { countWhile, intervalOf, offsets } from "../../payload/sorted";
@@ -12,11 +12,11 @@ export interface Piece {
   sides: Side[];
 }
 
-/** Whether it changed places, or went to another function than a renamed one. */
-function hasLeft({ before, after }: Pairing, run: Run): boolean {
-  const [old, next] = [before.locate(run.before).unit.name, after.locate(run.after).unit.name];
-  const hasCrossed = old !== next && (after.functions.has(old) || before.functions.has(next));
-  return hasCrossed || (run.changes & ORDER) !== 0;
+const layoutsOf = memoized((_: Pairing) => new Map<string, Layout>());
+
+/** Of one function, or of the whole for no name. It is the same object each time. */
+export function layoutOf(pairing: Pairing, name: string): Layout {
+  return entryOf(layoutsOf(pairing), name, () => new Layout(pairing, pairing.runsIn(name)));
 }
 
 export class Layout {
@@ -25,14 +25,11 @@ export class Layout {
   readonly starts: number[];
   private readonly bySide: Record<Side, number[]> = { before: [], after: [] };
 
-  constructor(pairing: Pairing, runs: Run[]) {
-    const paired = runs.filter((run) => isPaired(run) && !hasLeft(pairing, run));
-    // Lines that went to another block give way to those that stayed in theirs.
-    const weights = paired.map((run) => run.beforeCount * (run.changes & MOVED ? 1 : 4));
-    const chain = heaviestChain(
-      paired.map((run) => run.after),
-      weights,
-    ).map((at) => paired[at]);
+  constructor(
+    pairing: Pairing,
+    readonly runs: Run[],
+  ) {
+    const chain = alignedRuns(pairing, runs);
     const inChain = new Set(chain);
     const loose = SIDES.map((side) => {
       const own = runs.filter((run) => countOn(run, side) && !inChain.has(run));

@@ -3,6 +3,7 @@
 import { counterpart, mentions } from "../../analysis/values";
 import type { Selected } from "../../app/viewer";
 import { opposite, type Pairing, SIDES } from "../../payload/pairing";
+import type { Match } from "./finder";
 import type { Layout } from "./layout";
 import type { Span } from "./rows";
 import type { Scene } from "./scene";
@@ -34,13 +35,9 @@ export function selectionMarks(pairing: Pairing, layout: Layout, selected?: Sele
 }
 
 /** The rows that hold a match: they are never folded away. */
-export function matchSpans(pairing: Pairing, layout: Layout, pattern?: RegExp): Span[] {
-  if (!pattern) return [];
-  return SIDES.flatMap((side) =>
-    pairing[side].units
-      .flatMap((unit) => unit.lines)
-      .map((text, line) => (text.search(pattern) < 0 ? -1 : layout.positionOf(side, line)))
-      .filter((position) => position >= 0)
-      .map((position): Span => [position, position + 1]),
-  );
+export function matchSpans(layout: Layout, matches: Match[]): Span[] {
+  return matches
+    .map(({ side, line }) => layout.positionOf(side, line))
+    .filter((position) => position >= 0)
+    .map((position) => [position, position + 1]);
 }

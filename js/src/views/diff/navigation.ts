@@ -1,7 +1,8 @@
 /** Moving about a diff: from change to change, line to line, and to wherever the selection is. */
 
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useKept, useKeptEffect } from "../../app/kept";
 import type { Viewer } from "../../app/viewer";
+import { finderOf, type Match } from "./finder";
 import type { Layout } from "./layout";
 import { isFold, type Row, type Span } from "./rows";
 import { LINE_HEIGHT } from "./scene";
@@ -13,48 +14,68 @@ interface Surroundings {
   rows: Row[];
   tops: number[];
   changes: Span[];
-  matches: Span[];
   scrollTop: number;
   height: number;
-  scrollTo(top: number): void;
+  scrollTo(top: number, left?: number): void;
+  /** How far into its row a match is, and how far sideways to scroll for it. */
+  offsetOf(match: Match): { down: number; left: number };
   unfold(span: Span): void;
 }
 
 const LEAD = 3 * LINE_HEIGHT;
 const REVEALED_CONTEXT = 3;
 
+interface Target {
+  position: number;
+  isCursor: boolean;
+  /** In a long line, the match itself must come into view. */
+  match?: Match;
+}
+
 export function useNavigation(around: Surroundings) {
   const { viewer, layout, rows, tops, changes, scrollTop, height } = around;
-  const [target, setTarget] = useState<{ layout: Layout; position: number; isCursor: boolean }>();
-  const position = target?.layout === layout ? target.position : -1;
+  const [target, setTarget] = useKept<Target | undefined>(viewer, "diff target", undefined, layout);
+  const position = target?.position ?? -1;
   const isInView = (at: number) =>
     tops[at + 1] > scrollTop && tops[at] + LINE_HEIGHT <= scrollTop + height;
 
-  const reveal = (wanted: number, isCursor = true) => {
+  const reveal = (wanted: number, isCursor = true, match?: Match) => {
     if (wanted < 0 || !rows.length) return;
     if (isFold(rows[rowIndexOf(rows, wanted)])) {
       around.unfold([wanted - REVEALED_CONTEXT, wanted + REVEALED_CONTEXT + 1]);
     }
-    setTarget({ layout, position: wanted, isCursor });
+    setTarget({ position: wanted, isCursor, match });
   };
-  useLayoutEffect(() => {
-    if (position < 0 || !height) return;
-    const at = rowIndexOf(rows, position);
-    const isLow = target?.isCursor && tops[at] > scrollTop + height / 2;
-    if (isLow || !isInView(at)) around.scrollTo(tops[at] - LEAD);
-  }, [target, height > 0]);
-
-  // A search leads to where the pass touched a match, or else to the first.
-  useLayoutEffect(() => {
-    const positions = around.matches.map(([start]) => start).sort((a, b) => a - b);
-    const isTouched = (at: number) => layout.at(at).run.changes & ~viewer.ignored.peek();
-    if (!viewer.selected.peek()) reveal(positions.find(isTouched) ?? positions[0] ?? -1);
-  }, [around.matches]);
+  const scrollToTarget = () => {
+    if (!target) return;
+    const { match, isCursor } = target;
+    let at = rowIndexOf(rows, position);
+    if (match?.side === "after" && rows[at + 1]?.position === position) at++;
+    const { down, left } = match ? around.offsetOf(match) : { down: 0, left: undefined };
+    const top = tops[at] + down;
+    const isLow = isCursor && top > scrollTop + height / 2;
+    const isAway = isLow || !isInView(at) || (match && top < scrollTop);
+    around.scrollTo(isAway ? top - LEAD : scrollTop, left);
+  };
+  useKeptEffect(viewer, "diff scrolled", scrollToTarget, [target], height > 0 && !!target);
 
   const selected = viewer.selected.value;
   const selectedLine = selected && viewer.pairing.value?.[selected.side].lineOf(selected);
   const selectedAt = selected ? layout.positionOf(selected.side, selectedLine ?? -1) : -1;
-  useLayoutEffect(() => reveal(selectedAt, false), [layout, selectedAt]);
+  useKeptEffect(viewer, "diff selected", () => reveal(selectedAt, false), [layout, selectedAt]);
+
+  // A pass opens at a match, unless a statement is being followed. A request outranks that.
+  const finder = finderOf(viewer);
+  const request = finder.index.value < 0 ? undefined : finder.request.value;
+  const land = () => {
+    if (!selected && !(request && finder.isShown(request.match))) finder.land({ mayLeave: false });
+  };
+  useKeptEffect(viewer, "diff landed", land, [layout, finder.matches.value]);
+  const showMatch = () => {
+    const match = request?.match;
+    if (match) reveal(layout.positionOf(match.side, match.line), true, match);
+  };
+  useKeptEffect(viewer, "diff match", showMatch, [layout, request]);
 
   /** The cursor if it can be seen, else just above the first row that can. */
   const origin = () => {

@@ -53,12 +53,13 @@ export function foldedRows(layout: Layout, shown: Span[]): Row[] {
   return rows;
 }
 
-/** One column: a changed line above what it became, and an unchanged one once. */
-export function unifiedRows(rows: Row[], ignored: number): Row[] {
+/** One column: a changed line above what it became, and others once, unless `wanted` before. */
+export function unifiedRows(rows: Row[], ignored: number, wanted: Set<number>): Row[] {
   return rows.flatMap((row): Row[] => {
     if (isFold(row)) return [row];
     const sides = SIDES.filter((side) => row[side] >= 0);
-    return (row.run.changes & ~ignored ? sides : sides.slice(-1)).map((only) => ({ ...row, only }));
+    const isTwice = row.run.changes & ~ignored || wanted.has(row.before);
+    return (isTwice ? sides : sides.slice(-1)).map((only) => ({ ...row, only }));
   });
 }
 

@@ -1,16 +1,20 @@
 import type { ValueRef } from "../../analysis/values";
 import type { Side } from "../../payload/format";
 import type { Pairing } from "../../payload/pairing";
+import type { Trace } from "../../payload/trace";
 import type { Layout } from "./layout";
 import type { Span } from "./rows";
+import type { ShowLine } from "./shown";
 
 export const LINE_HEIGHT = 18;
 export const FOLD_HEIGHT = 24;
 
 /** All that the rows of a diff are drawn from, apart from the rows themselves. */
 export interface Scene {
+  trace: Trace;
   pairing: Pairing;
   layout: Layout;
+  show: ShowLine;
   ignored: number;
   /** Where lines wrap; infinite if they do not. */
   columns: number;
@@ -27,4 +31,6 @@ export interface Actions {
   select(side: Side, line: number, value?: string): void;
   reveal(position: number): void;
   unfold(span: Span): void;
+  /** Opens the long literals of a row, or folds them again. */
+  toggleLiterals(position: number): void;
 }

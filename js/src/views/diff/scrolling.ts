@@ -2,6 +2,8 @@
 
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { keptObject } from "../../app/kept";
+import type { Viewer } from "../../app/viewer";
 import { countWhile, intervalOf } from "../../payload/sorted";
 import type { Row } from "./rows";
 
@@ -11,17 +13,19 @@ export function rowIndexOf(rows: Row[], position: number): number {
   return rows[above]?.position === position ? above : Math.max(above - 1, 0);
 }
 
-/** A new `subject` starts at the top. */
+/** A new `subject` starts at the top. Nothing moves until the pane `isMeasured`. */
 export function useScrolling(
+  viewer: Viewer,
   first: RefObject<HTMLElement | null>,
   rows: Row[],
   tops: number[],
   subject: object,
+  isMeasured: boolean,
 ) {
   const panes = [first, useRef<HTMLElement>(null)];
   const [scroll, setScroll] = useState({ subject, top: 0, left: 0 });
-  const anchor = useRef({ subject, position: 0, offset: 0 });
-  if (anchor.current.subject !== subject) anchor.current = { subject, position: 0, offset: 0 };
+  const anchor = keptObject(viewer, "diff anchor", { position: 0, offset: 0 }, subject);
+  const sideways = keptObject(viewer, "diff sideways", { left: 0 });
 
   const follow = (leader: HTMLElement) => {
     const [top, left] = [leader.scrollTop, leader.scrollLeft];
@@ -31,23 +35,30 @@ export function useScrolling(
       if (isAstray) pane.scrollTo(left, top);
     }
     const at = Math.min(intervalOf(tops, top), rows.length - 1);
-    if (at >= 0) anchor.current = { subject, position: rows[at].position, offset: top - tops[at] };
+    if (at >= 0) {
+      anchor.position = rows[at].position;
+      anchor.offset = top - tops[rowIndexOf(rows, anchor.position)];
+    }
+    sideways.left = left;
     setScroll((old) =>
       old.subject === subject && old.top === top && old.left === left
         ? old
         : { subject, top, left },
     );
   };
-  const scrollTo = (top: number) => {
+  const scrollTo = (top: number, left = sideways.left) => {
     const pane = panes[0].current;
     if (!pane) return;
-    pane.scrollTop = top;
+    pane.scrollTo(left, top);
     follow(pane);
   };
   useLayoutEffect(() => {
-    const at = rowIndexOf(rows, anchor.current.position);
-    scrollTo(tops[at] + Math.min(anchor.current.offset, (tops[at + 1] ?? 0) - tops[at]));
-  }, [rows, tops, panes[1].current]);
+    if (!isMeasured) return;
+    const at = rowIndexOf(rows, anchor.position);
+    // A unified diff may draw one position as two rows.
+    const next = rows[at + 1]?.position === anchor.position ? at + 2 : at + 1;
+    scrollTo(tops[at] + Math.min(anchor.offset, (tops[next] ?? 0) - tops[at]));
+  }, [rows, tops, isMeasured, panes[1].current]);
 
   const top = scroll.subject === subject ? scroll.top : 0;
   return { panes, scrollTop: top, scrollLeft: scroll.left, follow, scrollTo };

@@ -10,7 +10,12 @@ export interface Word extends Token {
   isDefinition: boolean;
 }
 
-export function wordsOf(module: Module, line: number): { unit: Unit; words: Word[] } {
+/** `shown` is the line's text as it is drawn. */
+export function wordsOf(
+  module: Module,
+  line: number,
+  shown: string,
+): { unit: Unit; words: Word[] } {
   const { unit, offset } = module.locate(line);
   const { table } = unit;
   const statement = table.atLine(offset);
@@ -18,7 +23,7 @@ export function wordsOf(module: Module, line: number): { unit: Unit; words: Word
   const defs = new Map(
     table.defs(statement).map((name, at) => [name, table.firstValues[statement] + at]),
   );
-  const words = tokenize(unit.lines[offset], unit.language).map((token): Word => {
+  const words = tokenize(shown, unit.language).map((token): Word => {
     const { text, colour } = token;
     const canName = colour === "value" || colour === "plain" || colour === "attribute";
     // A label may be written without its `%`, and the results `%0#0, %0#1` as `%0:2`.

@@ -7,14 +7,19 @@ interface Props {
   steps: Step[];
   width: number;
   height: number;
+  /** Steps are given by their place in `steps`. */
   selected: number;
+  /** Of several steps under the pointer, the heaviest is meant. */
+  weights: number[];
   pointed?: number;
   onPoint(index?: number): void;
   onChoose(index: number): void;
 }
 
 const MARGIN = { left: 56, right: 12, top: 8, bottom: 20 };
-const LABEL_SPACING = 44;
+const LABEL_SPACING = 52;
+/** In pixels: a pointer cannot pick among steps narrower than this. */
+const REACH = 2;
 
 export function Chart({
   track,
@@ -22,6 +27,7 @@ export function Chart({
   width,
   height,
   selected,
+  weights,
   pointed,
   onPoint,
   onChoose,
@@ -32,7 +38,13 @@ export function Chart({
   const { top, paths } = useMemo(() => plot(track, x, band, floor), [track, band, floor]);
   const indexAt = (event: MouseEvent) => {
     const offset = event.clientX - (event.currentTarget as Element).getBoundingClientRect().left;
-    return Math.min(Math.max(Math.floor((offset - MARGIN.left) / band), 0), steps.length - 1);
+    const under = (shift: number) =>
+      Math.min(Math.max(Math.floor((offset + shift - MARGIN.left) / band), 0), steps.length - 1);
+    const reach = band < REACH ? REACH : 0;
+    let best = under(0);
+    for (let at = under(-reach); at <= under(reach); at++)
+      if (weights[at] > weights[best]) best = at;
+    return best;
   };
   const stride = Math.ceil(LABEL_SPACING / band);
   const column = (index: number, kind: string) => (
@@ -84,7 +96,8 @@ export function Chart({
         {selected >= 0 && column(selected, "chart-selected")}
         {pointed !== undefined && column(pointed, "chart-pointed")}
         {steps
-          .filter(({ index }) => index % stride === 0)
+          .map(({ number }, index) => ({ number, index }))
+          .filter(({ index }) => index % stride === 0 && x(index) < width - LABEL_SPACING / 2)
           .map(({ index, number }) => (
             <text key={index} x={x(index + 0.5)} y={height - 5} text-anchor="middle">
               {number}
@@ -106,6 +119,12 @@ function plot({ shape, series }: Track, x: (index: number) => number, band: numb
   const top = roundedUp(levels.flat().reduce((most, each) => Math.max(most, each), 0));
   const y = (value: number) => (floor - (value / top) * (floor - MARGIN.top)).toFixed(1);
   const paths = series.map(({ values, spread }, at) => {
+    if (shape === "bars") {
+      const wide = Math.max(band * 0.8, 1.5).toFixed(1);
+      const bar = (value: number | null, index: number) =>
+        value ? `M${x(index + 0.1).toFixed(1)} ${floor}V${y(value)}h${wide}V${floor}Z` : "";
+      return values.map(bar).join("");
+    }
     if (shape === "points") {
       const marks = values.map((value, index) => {
         const [middle, bar] = [x(index + 0.5).toFixed(1), spread?.[index]];

@@ -1,11 +1,15 @@
 /** What the overview plots along the pipeline. */
 
+import { countPairing, sizeOf } from "../../analysis/counts";
 import { entryOf, memoized } from "../../analysis/memo";
+import { totalsInRun } from "../../analysis/search";
 import { tally } from "../../analysis/totals";
 import { replaced } from "../../payload/language";
 import type { Unit } from "../../payload/module";
+import { SIDES } from "../../payload/pairing";
 import { Kind } from "../../payload/table";
-import type { Step } from "../../payload/trace";
+import type { Step, Trace } from "../../payload/trace";
+import { runsOf } from "../../ui/names";
 import { formatNumber, formatSeconds } from "../../ui/text";
 
 export interface Series {
@@ -20,8 +24,8 @@ export interface Series {
 
 export interface Track {
   title: string;
-  /** Areas are stacked; points stand alone. */
-  shape: "areas" | "points";
+  /** Areas are stacked; points and bars stand alone. */
+  shape: "areas" | "points" | "bars";
   series: Series[];
   format(value: number): string;
   /** For a track of a few levels, which needs neither the full height nor a zero. */
@@ -40,9 +44,10 @@ const dialectCounts = memoized((unit: Unit) => {
   return counts;
 });
 
-export function programTracks(steps: Step[], units: Unit[]): Track[] {
-  const totals = (measure: (unit: Unit) => number) =>
-    tally(steps, measure).map(({ total }) => total);
+/** Of the whole trace, by step index. `units` are those whose dialects get colours of their own. */
+export function programTracks(trace: Trace, units: Unit[], ignored: number): Track[] {
+  const { steps } = trace;
+  const runs = runsOf(trace);
   const overall = new Map<string, { count: number }>();
   for (const unit of units) {
     for (const [name, count] of dialectCounts(unit))
@@ -51,17 +56,31 @@ export function programTracks(steps: Step[], units: Unit[]): Track[] {
   const ranked = [...overall].sort((a, b) => b[1].count - a[1].count).map(([name]) => name);
   const groups = ranked.slice(0, MAX_DIALECTS).map((name): [string, string[]] => [name, [name]]);
   if (ranked.length > MAX_DIALECTS) groups.push(["other", ranked.slice(MAX_DIALECTS)]);
-  const dialects = groups.map(([name, members], at) => ({
-    name,
+  type Totals = (measure: (unit: Unit) => number) => number[];
+  const subjects: [name: string, Totals][] = runs
+    ? SIDES.map((side, at) => [runs.sides[at], (measure) => totalsInRun(steps, side, measure)])
+    : [["", (measure) => tally(steps, measure).map(({ total }) => total)]];
+  const dialects = subjects.map(([run, totals], position): Track => {
+    const series = groups.map(([name, members], at) => ({
+      name,
+      colour: `var(--series-${at})`,
+      values: totals((unit) =>
+        members.reduce((sum, each) => sum + (dialectCounts(unit).get(each) ?? 0), 0),
+      ),
+    }));
+    const dump = runs?.names ? ` (${runs.names[position]})` : "";
+    const title = run ? `${run}${dump}: operations by dialect` : "Operations by dialect";
+    return { title, shape: "areas", series, format: formatNumber };
+  });
+  const lines = subjects.map(([run, totals], at) => ({
+    name: run ? `${run}, lines` : "lines",
     colour: `var(--series-${at})`,
-    values: totals((unit) =>
-      members.reduce((sum, each) => sum + (dialectCounts(unit).get(each) ?? 0), 0),
-    ),
-  }));
-  const lines = {
-    name: "lines",
-    colour: "var(--series-0)",
     values: totals((unit) => unit.length),
+  }));
+  const changed = {
+    name: "lines",
+    colour: "var(--series-4)",
+    values: steps.map(({ pairing }) => sizeOf(countPairing(pairing, ignored))),
   };
   const seconds = {
     name: "time",
@@ -69,11 +88,27 @@ export function programTracks(steps: Step[], units: Unit[]): Track[] {
     values: steps.map((step) => step.seconds),
   };
   const tracks: Track[] = [
-    { title: "Operations by dialect", shape: "areas", series: dialects, format: formatNumber },
-    { title: "Size", shape: "areas", series: [lines], format: formatNumber },
+    ...dialects,
+    { title: "Size", shape: runs ? "points" : "areas", series: lines, format: formatNumber },
+    {
+      title: runs ? "Difference between run A and run B" : "Changed by each pass",
+      shape: "bars",
+      series: [changed],
+      format: formatNumber,
+    },
     { title: "Time in each pass", shape: "points", series: [seconds], format: formatSeconds },
   ];
   return tracks.filter(({ series }) =>
     series.some(({ values }) => values.some((value) => value !== null)),
   );
+}
+
+/** With the values of some steps only. */
+export function narrowed(track: Track, steps: Step[]): Track {
+  const series = track.series.map(({ values, spread, ...rest }) => ({
+    ...rest,
+    values: steps.map(({ index }) => values[index]),
+    spread: spread && steps.map(({ index }) => spread[index]),
+  }));
+  return { ...track, series };
 }
