@@ -152,7 +152,43 @@ def test_copy_gives_the_whole_snapshot(show, has_clipboard_api):
 
 def test_one_line_of_megabytes_is_drawn_in_part(show):
     page = show(irt.diff("x = 1\n", f"x = '{'ab' * 1_000_000}END'\n"))
+    page.locator(".literal").click()
     page.locator(".pane").evaluate("(pane) => pane.scrollTo(0, pane.scrollHeight)")
     code = cell(page, "after", 1).locator("code")
     expect(code).to_contain_text("END")
     assert len(code.text_content()) < 50_000
+
+
+def test_a_long_literal_folds_and_says_whether_it_differs(show):
+    weights = f'dense<"0x{"AB" * 500_000}"> : tensor<250000xf32>'
+    table = f"dense<{list(range(1000))}> : tensor<1000xi32>"
+    text = (
+        f"func.func @f() {{\n  %w = arith.constant {weights}\n  %t = arith.constant {table}\n}}\n"
+    )
+    edited = text.replace("250000xf32", "500000xf16").replace(" 700,", " 777,")
+    page = show(irt.diff(text, edited))
+    chips = ["1,000,004 characters, same", "4,890 characters, differs from character 3,393"]
+    expect(page.locator('[data-side="after"] .literal')).to_contain_text(chips)
+    expect(cell(page, "after", 2).locator(".edited")).to_contain_text(["500000"])
+    expect(cell(page, "after", 4)).to_be_in_viewport()
+    page.get_by_label("Find in every pass").fill("777, 701")
+    cell(page, "after", 3).locator(".literal.match").first.click()
+    expect(cell(page, "after", 3)).to_contain_text("500, 501")
+    page.keyboard.press("m")
+    expect(cell(page, "after", 3).locator("span.match").first).to_be_in_viewport()
+    cell(page, "after", 3).get_by_title("Fold the literal").click()
+    expect(cell(page, "after", 3)).not_to_contain_text("500, 501")
+
+
+def test_the_diff_keeps_its_place_while_another_tab_is_shown(show):
+    page = show(transformer(), "#step=32")
+    page.locator(".cell-inserted .gutter").first.click()
+    button(page, "Expand all").click()
+    pane = page.locator(".pane")
+    pane.evaluate("(pane) => pane.scrollTo(0, 4321)")
+    expect(page.locator(".cell-selected")).to_have_count(0)
+    top_line = page.locator(".cell[data-line]").first.get_attribute("data-line")
+    for tab in ("Overview", "Diff"):
+        page.get_by_role("tab", name=tab).click()
+    expect(pane).to_have_js_property("scrollTop", 4321)
+    expect(page.locator(".cell[data-line]").first).to_have_attribute("data-line", top_line)

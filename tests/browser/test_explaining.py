@@ -1,5 +1,7 @@
 """Ignoring, moves, values, history, search, ranges, the overview and comparisons."""
 
+import re
+
 from playwright.sync_api import expect
 
 import ir_trace_widget as irt
@@ -126,3 +128,58 @@ def test_a_comparison_opens_at_the_first_divergence(show):
     expect(page.locator(".notice-note")).to_contain_text("first diverge at step 2 swap")
     expect(page.locator(".pane-heading b")).to_have_text(["Run A", "Run B"])
     expect(step(page, 3)).to_contain_text("widen (only in A)")
+
+
+def test_search_goes_to_its_match_whatever_is_selected(show):
+    def module(last):
+        body = "".join(f"    op({at})\n" for at in range(200))
+        return f"def f():\n{body}def g():\n    needle(1)\n{body}    {last}\n"
+
+    texts = module("needle(2)"), module("needle(3)"), module("needle(3)"), module("gone(3)")
+    trace = irt.Trace.from_snapshots(zip("abcd", texts, strict=True), language="python")
+    page = show(irt.TraceWidget(trace, function="f", selection={"side": "after", "line": 3}))
+    page.get_by_label("Find in every pass").fill("needle")
+    # First to the match that the pass touched.
+    expect(cell(page, "after", 404)).to_be_in_viewport()
+    expect(page.get_by_label("Function", exact=True)).to_have_value("g")
+    page.keyboard.press("Escape")
+    for key, position, line in (("M", 1, 203), ("m", 2, 404)):
+        page.keyboard.press(key)
+        expect(page.locator(".find-position")).to_have_text(f"{position} of 2 matching lines")
+        expect(page.locator(".row-cursor").locator(cell(page, "after", line))).to_be_in_viewport()
+    page.keyboard.press("m")
+    expect(heading(page)).to_have_text("3 d")
+    expect(page.locator(".row-cursor .match")).to_be_in_viewport()
+
+
+def test_search_finds_a_name_that_only_the_text_before_has(show):
+    page = show(irt.TraceWidget(pipeline(), step="rename", layout="unified", query="%0"))
+    expect(page.locator(".row-cursor .match")).to_have_text("%0")
+
+
+def test_the_overview_ranks_the_passes(show):
+    page = show(transformer(), "#step=1&view=overview")
+    rows = page.get_by_role("table", name="The passes that changed the most").locator("tbody tr")
+    lines = [int(row.locator("td").nth(1).text_content().replace(",", "")) for row in rows.all()]
+    assert lines == sorted(lines, reverse=True)
+    name = rows.first.locator("td").first.text_content()
+    rows.first.click()
+    expect(heading(page)).to_contain_text(name)
+    counts = page.locator('.step[aria-current="true"] .line-counts').text_content()
+    assert sum(map(int, re.findall(r"\d+", counts))) == lines[0]
+
+
+def test_on_a_comparison_search_and_the_overview_speak_of_both_runs(show):
+    def run(*texts):
+        return irt.Trace.from_snapshots(zip(("input", "keep", "lower"), texts, strict=True))
+
+    one = FIRST.replace("muli", "shli")
+    page = show(irt.compare(run(FIRST, FIRST, one), run(FIRST, FIRST, one.replace("addi", "shli"))))
+    page.get_by_label("Find in every pass").fill("shli")
+    expect(page.locator(".find-results")).to_have_text(
+        "Run A has 0 and run B has 0 at the start, then2 lower A 0 → 1, B 0 → 2"
+    )
+    expect(step(page, 2).get_by_title("in run A and in run B")).to_have_text("1 | 2")
+    page.get_by_role("tab", name="Overview").click()
+    expect(page.locator("figcaption > b")).to_contain_text(["Run A", "Run B", "Size", "Difference"])
+    expect(page.locator(".status-line")).to_contain_text("run B differs from run A")

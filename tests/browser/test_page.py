@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import ir_trace_widget as irt
 from tests.browser.accessibility import serious_findings
-from tests.browser.viewer import button, cell, heading, step
+from tests.browser.viewer import button, cell, choose, heading, step
 from tests.corpus import SAMPLES, transformer
 from tests.made_traces import trace_of
 
@@ -74,3 +74,54 @@ def test_the_graph_options_are_part_of_the_saved_state(show):
     with pytest.raises(ValueError, match="no option side='left'"):
         widget.graph = {"side": "left"}
     expect(button(show(widget), "Changes")).to_have_attribute("aria-pressed", "true")
+
+
+def test_links_carry_the_choices_and_back_undoes_them(show):
+    page = show(transformer())
+    step(page, 11).click()
+    page.keyboard.press("j")
+    picker = page.get_by_label("List one function's passes", exact=True)
+    choose(page, "List one function's passes", "emit")
+    page.get_by_role("tab", name="Graph").click()
+    button(page, "Changes").click()
+    page.reload()
+    expect(picker).to_have_value("Transformer.emit")
+    expect(button(page, "Changes")).to_have_attribute("aria-pressed", "true")
+    page.go_back()
+    expect(button(page, "Changes")).to_have_attribute("aria-pressed", "false")
+    page.go_back()
+    expect(page.locator(".diff")).to_be_visible()
+    page.go_back()
+    expect(picker).to_have_value("")
+    expect(heading(page)).to_contain_text("12 ")
+    page.go_back()
+    expect(heading(page)).to_have_text("4 ConvertToSSA")
+    page.go_forward()
+    expect(heading(page)).to_contain_text("12 ")
+
+
+# Controls that reach out of the viewer or of a bar that hides the rest, or that lie on each other.
+MISPLACED = """(viewer) => {
+  const controls = [...viewer.querySelectorAll(
+    ":is(.top-bar, .toolbar, .status-line, .sidebar-controls, .pane-headings, .step-heading)"
+    + " :is(button, input, select, b, .status-aside, .totals, .muted)"
+  )].filter((each) => each.checkVisibility() && !each.parentElement.closest(".clipped, h2"));
+  const boxes = controls.map((each) => each.getBoundingClientRect());
+  return controls.filter((each, at) => {
+    const [box, room] = [boxes[at], each.closest("div").getBoundingClientRect()];
+    const overlaps = (other, position) => position > at
+      && Math.min(box.right, other.right) - Math.max(box.left, other.left) > 1.5
+      && Math.min(box.bottom, other.bottom) - Math.max(box.top, other.top) > 1.5;
+    return box.right > Math.min(room.right, viewer.clientWidth) + 1 || boxes.some(overlaps);
+  }).map((each) => each.outerHTML);
+}"""
+
+
+@pytest.mark.parametrize("width", [700, 480])
+def test_nothing_overlaps_or_is_cut_off_in_a_narrow_cell(show, width):
+    state = {"step": 34, "query": "tile.load", "ignore": ["types"]}
+    page = show(irt.TraceWidget(transformer(), **state), width=width, height=620)
+    for tab in ("Diff", "Overview"):
+        page.get_by_role("tab", name=tab).click()
+        expect(page.locator(".status-line")).to_be_visible()
+        assert page.locator(".viewer").evaluate(MISPLACED) == []

@@ -19,3 +19,10 @@ def cell(page, side, line):
 
 def listed_steps(page):
     return [int(each.get_attribute("data-step")) for each in page.locator(".step").all()]
+
+
+def choose(page, label, words):
+    """In a picker that is long enough to be searched."""
+    page.get_by_label(label, exact=True).click()
+    page.keyboard.type(words)
+    page.keyboard.press("Enter")

@@ -1,10 +1,11 @@
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Tally } from "../analysis/totals";
 import type { Viewer } from "../app/viewer";
 import type { Step } from "../payload/trace";
 import { Button, Group } from "../ui/controls";
 import { runsOf, stepTitle } from "../ui/names";
 import { counted, formatNumber } from "../ui/text";
+import { scrollToShow } from "../ui/window";
 import { finderOf } from "../views/diff/finder";
 import { goToMatch } from "./FindBox";
 import { notReady } from "./Progress";
@@ -14,11 +15,18 @@ const RUNS = ["A", "B"];
 
 /** The passes that change how often the query occurs. The sidebar has the count after each. */
 export function FindResults({ viewer }: { viewer: Viewer }) {
-  const query = viewer.query.value;
+  const strip = useRef<HTMLDivElement>(null);
+  const [query, counts] = [viewer.query.value, viewer.matchCounts.value];
+  useLayoutEffect(() => {
+    const scroller = strip.current;
+    const current = scroller?.querySelector<HTMLElement>("[aria-pressed=true]");
+    if (!scroller || !current) return;
+    const [top, bottom] = [current.offsetTop - 4, current.offsetTop + current.offsetHeight + 3];
+    scroller.scrollTop = scrollToShow(top, bottom, scroller.scrollTop, scroller.clientHeight);
+  }, [counts, viewer.step.value]);
   if (!query) return null;
-  const counts = viewer.matchCounts.value;
   return (
-    <div class="find-results" role="status" aria-label="Where the count changes">
+    <div class="find-results" ref={strip} role="status" aria-label="Where the count changes">
       {query instanceof Error && query.message}
       {query instanceof RegExp && !counts && notReady("The count", viewer.trace.value)}
       {counts && <Turns viewer={viewer} counts={counts} />}

@@ -51,12 +51,12 @@ export function lineShower(
       const [verdict, differs] = isAlone ? ["", false] : verdictOf(pairing, side, line, ordinal);
       const [from, to] = isOpen(side, line) ? [start, start] : [start + HEAD, stop - TAIL];
       const words = [`${formatNumber(stop - start)} characters`, verdict].filter(Boolean);
-      const label = from === to ? " fold " : ` ... ${words.join(", ")} ... `;
-      // Spaces at which a line does not break.
-      text += whole.slice(done, from) + label.replaceAll(" ", "\u00a0");
+      const label = from === to ? "fold" : `... ${words.join(", ")} ...`;
+      // A line would rather break around it than inside it.
+      text += `${whole.slice(done, from)} ${label.replaceAll(" ", "\u00a0")} `;
       done = to;
       const hidden = whole.slice(from, to);
-      return { start: text.length - label.length, stop: text.length, hidden, differs };
+      return { start: text.length - label.length - 1, stop: text.length - 1, hidden, differs };
     });
     return { text: text + whole.slice(done), chips };
   };
