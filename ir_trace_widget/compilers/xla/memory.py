@@ -136,7 +136,7 @@ class _Assignment:
         )
         return Plan(
             self._name,
-            "allocations",
+            "memory",
             tuple(buffers),
             (),
             (*overlaps, *outside),
