@@ -37,6 +37,7 @@ _AFTER_IPA_NOTE = (
     "The interprocedural passes, such as the main inliner, have no tree dump. "
     "Their work first shows here."
 )
+_CUT_OFF = "The dump of {} is cut off or in no known form, so the earlier text is kept."
 _PARTIAL = f"Passes that were not dumped may have a part in this. For all of them, use {FLAGS}."
 
 
@@ -105,7 +106,7 @@ class _SourceReader:
             notes.append(_AFTER_IPA_NOTE if self._is_complete else _PARTIAL)
         if self._is_complete and (is_after_ipa or file.name == "fixup_cfg1"):
             self._phase = "optimisation" if is_after_ipa else "early optimisation"
-        warnings = (f"The dump of {name} is cut off, and is left out." for name in dumped.cut_off)
+        warnings = [_CUT_OFF.format(_listed(dumped.cut_off))] if dumped.cut_off else []
         return StepRecord(
             file.name,
             file.number,
@@ -183,6 +184,9 @@ def _cut(lines: list[str], headings: dict[str, list[str]]) -> Dumped:
             dumped.functions[symbol] = [f";; Function {name} ({symbol})", *lines[start:stop]]
         else:
             dumped.cut_off.append(name)
+    sections = (SECTION.fullmatch(line) for line in lines if line[:4] == ";; F")
+    bodiless = (at[1] for at in sections if at and at[2] not in dumped.functions)
+    dumped.cut_off[:] = dict.fromkeys([*dumped.cut_off, *bodiless])
     dumped.messages.extend(_messages(lines[done:]))
     return dumped
 

@@ -49,6 +49,18 @@ _NO_LIFETIMES = (
 )
 
 
+def unknown_line(assignment: str) -> int:
+    """The first that is no allocation or value, from 1, or else 0. A plan without it would lie."""
+    for number, line in enumerate(split_lines(assignment), 1):
+        if _HEADINGS.fullmatch(line):
+            break
+        if line not in ("", _ASSIGNMENT) and not (
+            _ALLOCATION.fullmatch(line) or _VALUE.fullmatch(line)
+        ):
+            return number
+    return 0
+
+
 def with_assignment(module: Sequence[str], assignment: str, live_ranges: str) -> list[str]:
     """A module, then XLA's files on its buffers, less the uses, which the module shows."""
     wanted = re.compile("|".join(each.pattern for each in _KEPT))

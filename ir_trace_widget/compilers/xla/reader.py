@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ir_trace_widget.compilers.xla import FLAGS
-from ir_trace_widget.compilers.xla.memory import with_assignment
+from ir_trace_widget.compilers.xla.memory import unknown_line, with_assignment
 from ir_trace_widget.compilers.xla.origins import Origins
 from ir_trace_widget.languages.hlo import HLO
 from ir_trace_widget.languages.llvm import LLVM
@@ -159,8 +159,8 @@ class _ModuleReader:
                 f"{entry.label} is not a whole HLO module; it may have been cut off, "
                 "so remove it or dump again"
             )
-        if text != self._text:
-            self._text, self._snapshot = text, self._pool.from_text(text, HLO.name)
+        if (bare := text.rstrip()) != self._text:
+            self._text, self._snapshot = bare, self._pool.from_text(text, HLO.name)
         return self._snapshot
 
     def _pipelines(self, state: Snapshot, *, is_input_known: bool) -> Iterator[StepRecord]:
@@ -214,7 +214,12 @@ class _ModuleReader:
 
     def _assignment(self, final: Snapshot) -> Iterator[StepRecord]:
         texts = self._ending("-buffer-assignment.txt"), self._ending("-live-range.txt")
-        if texts[0]:
+        if line := unknown_line(texts[0]):
+            self._warnings.append(
+                f"Line {line} of the buffer assignment of {self._name} is in no known form, "
+                "so there is no memory plan."
+            )
+        elif texts[0]:
             after = self._pool.from_lines(with_assignment(final.lines, *texts), HLO.name)
             note = "The lines that follow the module are from XLA's files on buffers and lifetimes."
             yield StepRecord("buffer-assignment", 0, final, after, "scheduling", notes=(note,))

@@ -115,10 +115,20 @@ def test_a_cut_file_warns_and_removes_nothing():
     name = next(name for name in files if name.endswith(".optimized"))
     files[name] = files[name][: files[name].index(b"fill")]
     step = read_folder(files).steps[-1]
-    assert step.warnings == ("The dump of classify is cut off, and is left out.",)
+    assert step.warnings[0].startswith("The dump of classify is cut off")
     assert functions(step.after).keys() == {"classify", "walk", "scaled.constprop.0"}
 
 
 def test_dumps_of_two_versions_are_refused():
     with pytest.raises(irt.TraceError, match="dump into an empty folder"):
         read_folder({"a.c.021t.ssa": "", "a.c.021t.cfg": ""})
+
+
+def test_only_a_body_that_cannot_be_found_warns():
+    files = dumped(*ALL)
+    assert not any(step.warnings for step in read_folder(files).steps)
+    changed = {
+        name: data.replace(b"\n{\n", b"\n{ \n") if name.endswith(".pre") else data
+        for name, data in files.items()
+    }
+    assert [step.name for step in read_folder(changed).steps if step.warnings] == ["pre"]

@@ -73,3 +73,14 @@ def test_programs_with_one_entry_text_keep_their_own_plans(tmp_path):
     for each in (trace, irt.load(tmp_path / "page.html")):
         steps = [step for step in each.steps if step.name == "buffer-assignment"]
         assert [each.memory(step)[0].arena_bytes for step in steps] == [28220, 33220]
+
+
+def test_an_assignment_in_an_unknown_form_gives_a_warning_and_no_plan(tmp_path):
+    files = {
+        name: text.replace("allocation 2: size", "allocation 2: bytes")
+        for name, text in files_of("mlp").items()
+    }
+    trace = loaded(tmp_path, files)
+    assert trace.warnings[0].startswith("Line 9 of the buffer assignment of jit_train_step")
+    with pytest.raises(irt.TraceError, match="has memory addresses"):
+        trace.memory()
