@@ -230,7 +230,7 @@ def read_body(text: str, pool: SnapshotPool) -> Printed:
         text = "\n".join((*map(str.rstrip, split_lines(text)), ""))
     if first[0] == OPENER:
         lines = split_lines(text)
-        stop = max(piece.stop for piece in find_machine_functions(lines))
+        stop = max((piece.stop for piece in find_machine_functions(lines)), default=1)
         body = Body(Shape.MACHINE, pool.from_lines(lines[:stop], "machine"))
         return Printed(body, body.is_cut_off())
     if first[0] == MODULE_ID:
