@@ -72,8 +72,8 @@ class Sections:
         """Lines of a dump that are not IR, and may be the rest of the line above."""
         for start in starts:
             above = start - 1 - (text.rfind("\n", 0, max(start - 1, 0)) + 1)
-            word = text[start : start + _WIDEST_CONSOLE].partition("\n")[0].partition(" ")[0]
-            self._breaks.append(above + 1 + len(word))
+            rest = text[start : start + _WIDEST_CONSOLE].partition("\n")[0].strip()
+            self._breaks.append(above + 1 + len(rest.partition(" ")[0]))
             self._first_break = self._first_break or section.line
         if starts:
             own = {text[start : text.find("\n", start)] for start in starts}
@@ -84,7 +84,8 @@ class Sections:
         """Warnings for the whole log, or a refusal. `cure` keeps the compiler to one writer."""
         full_lines = sum(length >= self._width for length in self._breaks)
         is_console = _NARROWEST_CONSOLE <= self._width <= _WIDEST_CONSOLE
-        if is_console and full_lines > 1 and full_lines >= 0.8 * len(self._breaks):
+        is_enough = full_lines > 1 or (full_lines and self._damaged)
+        if is_console and is_enough and full_lines >= 0.8 * len(self._breaks):
             return (
                 f"A console wrapped this log's lines at about {self._width} columns, from the "
                 f"dump on line {self._first_break} on, so the IR is broken and changes may be "

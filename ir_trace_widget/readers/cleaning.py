@@ -27,8 +27,9 @@ _OPENING = re.compile(
 )
 _COMMENT = re.compile(r"\s*(?:;|//|# [A-Z-]+:)")
 _CODE = re.compile(r"\s*[%!]|.* = ")
-_TOKEN = re.compile(r"(?P<number>(?:(?<=\S) +)?\d+)|(?P<word>[A-Za-z]+)|[ \t]+|.")
+_TOKEN = re.compile(r"(?P<number> *\d+)|(?P<word>[A-Za-z]+)|[ \t]+|.")
 _TIME = re.compile(r"\d+(?:[-:./]\d+)+(?:,\d{3})?")
+_NUMBER = re.compile(r"\d+")
 _STAMP = re.compile(r"(?=.*\d)(?=.*[:|\]#.>])|.*\|$|\d{10}$")
 _LINE = re.compile(r"^[^\n]*", re.MULTILINE)
 _LONGEST_PREFIX = 500
@@ -129,9 +130,9 @@ class LogCleaner:
     def _note_writer(self, prefix: str) -> None:
         writer = _TIME.sub("", prefix).strip()
         if writer != self._writer:
-            if writer in self._writers and re.findall(r"\d+", writer) != re.findall(
-                r"\d+", self._writer
-            ):
+            # Letters alone may tell a stream or a level.
+            is_rival = _NUMBER.findall(writer) != _NUMBER.findall(self._writer)
+            if is_rival and writer in self._writers:
                 self.rivals = self.rivals or (writer, self._writer)
             self._writers.add(writer)
             self._writer = writer
@@ -188,9 +189,8 @@ def _shapes(text: str) -> list[str]:
 def _begins(shape: str, lines: list[str]) -> bool:
     """Whether it begins the first of the lines and most of the rest."""
     pattern = re.compile(rf"{shape}(?<![A-Za-z](?=[a-z]))")
-    return bool(pattern.match(lines[0])) and 2 * sum(map(bool, map(pattern.match, lines))) > len(
-        lines
-    )
+    matches = [bool(pattern.match(line)) for line in lines]
+    return matches[0] and 2 * sum(matches) > len(lines)
 
 
 def _is_indented(before: str, lines: list[str]) -> bool:

@@ -10,12 +10,12 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from ir_trace_widget import registry
 from ir_trace_widget.model.entry import Entry as Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers.cleaning import LogCleaner
 from ir_trace_widget.readers.decoding import decode, decode_stream
 from ir_trace_widget.readers.refusals import check_size
+from ir_trace_widget.registry import readers
 from ir_trace_widget.support.files import PathLike
 
 CHUNK_BYTES = 256 * 1024
@@ -105,7 +105,7 @@ class HeldBytes(NamedTuple):
 def is_hidden(name: str) -> bool:
     """Whether an entry is the litter of an editor or an archiver, and no part of a dump."""
     if name.startswith("."):
-        return all(name not in reader.dot_folders for reader in registry.readers())
+        return all(name not in reader.dot_folders for reader in readers())
     return name == "__MACOSX"
 
 
@@ -176,7 +176,7 @@ class MemoryEntry(StreamedEntry):
         return self._data.size
 
     def chunks(self) -> Iterator[bytes]:
-        return chain([self._data.start], map(zlib.decompress, self._data.rest))
+        return filter(None, chain([self._data.start], map(zlib.decompress, self._data.rest)))
 
     def add(self, parts: list[str], data: bytes | HeldBytes) -> None:
         """Put a file at a path below this folder, before `children` is first read."""

@@ -120,15 +120,16 @@ class DumpReader:
         marked_line, crash = 0, None
         for section in tracked(sections, "Reading dumps"):
             banner, below, line, is_last = section
-            if broken := [each.end() for each in _BROKEN_BANNER.finditer(below)]:
-                sections.mark_strays(section, below, broken)
+            broken = [each.end() for each in _BROKEN_BANNER.finditer(below)]
+            sections.mark_strays(section, below, broken)
             if not banner:
                 crash = find_crash(below)
                 continue
             earlier_crash = crash
             printed, crash = self._read_below(below)
             body, is_end = printed.body, is_last or bool(crash)
-            sections.mark_strays(section, printed.text, printed.strays)
+            # Below a broken banner lies another dump, all of which looks astray.
+            sections.mark_strays(section, printed.text, () if broken else printed.strays)
             if banner[1] == _ON_CRASH:
                 _add_last_pass(dumps, banner[2], body, earlier_crash or crash)
                 continue

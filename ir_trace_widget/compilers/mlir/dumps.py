@@ -92,6 +92,7 @@ _TAIL = re.compile(rf"\n{_ALIASES}(?:\n?\{{-#\n(?:(?: [^\n]*)?\n)*#-\}}\n?)?")
 _CUT_TAIL = re.compile(r"[#!][^\n]*\Z|\n?\{(?:-|\Z)")
 _TOP_LEVEL = re.compile(r"[#!][\w$.-]+ = |\{-#|#-\}|//|[\t)\]>]")
 _FOREIGN_LINE = re.compile(r"\n(?=[^ \n^}])")
+_ODD_LINE = re.compile(r"\n(?=[^ \n^}]| \S)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +159,8 @@ def read_dumps(entry: Entry, pool: SnapshotPool, folder: str = "") -> Log:
         is_cut = bool(body.snapshot.lines) and not body.is_whole
         is_end = is_last or bool(_CRASH.search(body.trailer))
         is_glued = " IR Dump " in banner[2] + banner[3]
-        if is_glued or (body.strays and not is_cut) or (not is_end and (is_cut or broken)):
+        has_strays = not is_cut and any(text[start] != " " for start in body.strays)
+        if is_glued or has_strays or (not is_end and (is_cut or broken)):
             sections.mark_damaged(section)
         # IREE's threads print a banner and its IR apart, and other dumps come between them.
         while waiting and _STARTS_WITH_IR.match(body.trailer):
@@ -217,7 +219,7 @@ def _split_body(body: str, pool: SnapshotPool) -> _Body:
         return _Body(pool.from_text("", "mlir"), is_whole=False, trailer=body)
     stop, is_whole = _operation_end(body, operation.start()) if operation else (len(body), False)
     kept, others, strays, position = [], [body[: first.start()]], [], first.start()
-    for line in _FOREIGN_LINE.finditer(body, position, stop):
+    for line in _ODD_LINE.finditer(body, position, stop):
         # Other processes write in the middle of a dump.
         if other := INTERRUPTION.match(body, line.end(), stop):
             kept.append(body[position : other.start()])

@@ -1,0 +1,203 @@
+"""Logs that something stood between: a prefix, a console, another process, a cut."""
+
+import random
+import re
+import textwrap
+from itertools import count
+
+import pytest
+
+from ir_trace_widget.model.errors import TraceError
+from ir_trace_widget.readers import entries
+from tests.compilers.llvm.logs import log
+from tests.reading import mlir_log, read_data
+
+BANNER_LINE = re.compile(r"^(?=(?:[;#] )?\*\*\* IR |// -----// IR )", re.MULTILINE)
+LLVM = "".join(BANNER_LINE.split(log("changed"))[:40])
+LOGS = {"llvm": LLVM, "machine": log("machine"), "mlir": mlir_log("both")}
+PREFIXES = {
+    "pip -v": lambda n: "  ",
+    "pip's error": lambda n: "      ",
+    "lit": lambda n: "# | ",
+    "pytest": lambda n: "E       ",
+    "torchrun": lambda n: "[rank0]:",
+    "torchrun --tee": lambda n: "[default0]: ",
+    "mpirun": lambda n: "[1,0]<stderr>:",
+    "srun": lambda n: " 0: ",
+    "cargo": lambda n: "warning: shim@0.1.0: ",
+    "ray": lambda n: "(Worker pid=4242) ",
+    "kubectl": lambda n: "[pod/build-7f9c/main] ",
+    "gradle": lambda n: "C/C++: ",
+    "mail": lambda n: "> ",
+    "dmesg": lambda n: f"[{n / 3:10.3f}] ",
+    "line numbers": lambda n: f"{n + 1:6}\t",
+    "epoch": lambda n: f"{1772600000 + n} ",
+    "teamcity": lambda n: f"[05:{n // 60 % 60:02}:{n % 60:02}] :\t [Step 1/2] ",
+    "glog": lambda n: f"{'IW'[n % 2]}0304 05:06:07.{n:06} 4242 run.cc:12] ",
+    "syslog": lambda n: f"{'Mar 31 23:59:59' if n < 20 else 'Apr  1 00:00:00'} host cc[42]: ",
+    "stacked": lambda n: f"2026-03-04T05:06:07.{n:07}Z #12 {n / 7:.3f}   ",
+}
+
+
+def prefixed(text, prefix):
+    return "".join(prefix(n) + line for n, line in enumerate(text.splitlines(keepends=True)))
+
+
+def complaint(text):
+    try:
+        return " ".join(read_data(text).warnings)
+    except TraceError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize("name", LOGS)
+@pytest.mark.parametrize("tool", PREFIXES)
+def test_what_stands_before_a_banner_is_taken_from_each_line(name, tool):
+    text = prefixed(LOGS[name], PREFIXES[tool])
+    assert read_data(f"Collecting things\n{text}Done\n") == read_data(LOGS[name])
+
+
+@pytest.mark.parametrize("name", LOGS)
+@pytest.mark.parametrize("words", ["test_a.py ", "..F.", "  Compiling a v0.1", "INFO:root:", "  "])
+@pytest.mark.parametrize("prefix", ["", "05:06:07 ", "  "])
+def test_text_before_the_first_banner_alone_changes_nothing(name, words, prefix):
+    text = prefixed(words + LOGS[name], lambda _: prefix)
+    assert read_data(text) == read_data(LOGS[name])
+
+
+@pytest.mark.parametrize("name", LOGS)
+def test_the_blank_lines_of_powershell(name):
+    text = re.sub(r"(?m)^\n", "System.Management.Automation.RemoteException\n", LOGS[name])
+    assert text != LOGS[name]
+    assert read_data(text.replace("\n", "\r\n").encode("utf-16")) == read_data(LOGS[name])
+
+
+def test_each_compilation_may_have_a_prefix_of_its_own():
+    parts = [prefixed(LLVM, PREFIXES["lit"]), LLVM, prefixed(LLVM, PREFIXES["torchrun"])]
+    assert read_data("".join(parts)) == read_data(LLVM * 3)
+
+
+@pytest.mark.parametrize("name", LOGS)
+@pytest.mark.parametrize("size", [7, 64, 1001])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_the_size_of_a_chunk_changes_nothing(monkeypatch, name, size, encoding):
+    text = prefixed(f"\N{ROCKET}\n{LOGS[name]}", PREFIXES["stacked"]).replace("\n", "\r\n")
+    expected = read_data(LOGS[name])
+    monkeypatch.setattr(entries, "CHUNK_BYTES", size)
+    assert read_data(text.encode(encoding)) == expected
+
+
+@pytest.mark.parametrize("name", LOGS)
+def test_dumps_may_lie_between_long_stretches_of_a_build(name):
+    build = "".join(f"[{n}/30000] Building CXX object lib/file{n}.cpp.o\n" for n in range(30_000))
+    first, *rest = filter(None, BANNER_LINE.split(LOGS[name]))
+    assert read_data("".join((build, first, build, *rest, build))) == read_data(LOGS[name])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '  cf.assert %a, "// -----// IR Dump After X (x) //----- //"',
+        '  cf.assert %a, "a *** IR Dump After GVN on f *** b"',
+        "  // CHECK: // -----// IR Dump After X (x) //----- //",
+    ],
+)
+def test_a_quoted_banner_is_no_banner(line):
+    function = f"func.func @f(%a: i1) {{\n{line}\n  return\n}}\n"
+    trace = read_data(f"// -----// IR Dump After CSE (cse) //----- //\n{function}")
+    assert [(step.name, step.after.text) for step in trace.steps] == [("CSE", function)]
+    assert read_data(function).steps[0].after.text == function
+
+
+@pytest.mark.parametrize("name", ["llvm", "mlir"])
+@pytest.mark.parametrize("width", [79, 80, 120])
+@pytest.mark.parametrize("at_words", [False, True])
+def test_a_wrapped_log_says_so(name, width, at_words):
+    def wrapped(line):
+        if at_words:
+            return textwrap.wrap(line, width, drop_whitespace=False, break_on_hyphens=False)
+        return [line[at : at + width] for at in range(0, len(line), width)]
+
+    text = "\n".join("\n".join(wrapped(line)) for line in LOGS[name].split("\n"))
+    assert re.match("A console wrapped .* straight to a file", complaint(text))
+
+
+def mixed(parts, others, seed, longest):
+    generator, queues, text = random.Random(seed), [list(parts), list(others)], ""
+    while queues := [queue for queue in queues if queue]:
+        queue, size = generator.choice(queues), generator.randint(1, longest)
+        text += "".join(queue[:size])
+        del queue[:size]
+    return text
+
+
+def renamed(text):
+    """The log of another file."""
+    names = set(re.findall(r"^define .*?@(\w+)", text, re.MULTILINE))
+    text = re.sub(rf"\b(?:{'|'.join(names)})\b", r"other_\g<0>", text) if names else text
+    return text.replace("ModuleID = '", "ModuleID = 'other/")
+
+
+@pytest.mark.parametrize("name", LOGS)
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("unit", [r"[^\n]*\n", r"[^ ]* ?"])
+def test_a_mixed_log_says_so(name, seed, unit):
+    parts = (re.findall(unit, text) for text in (LOGS[name], renamed(LOGS[name])))
+    assert re.search(
+        "processes or threads .*(codegen-units=1|disable-threading)",
+        complaint(mixed(*parts, seed, longest=30)),
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_whole_dumps_that_take_turns_are_noticed(seed):
+    parts = (BANNER_LINE.split(text) for text in (LLVM, renamed(LLVM)))
+    assert "processes or threads" in complaint(mixed(*parts, seed, longest=3))
+    dumps = BANNER_LINE.split(LOGS["mlir"])
+    ranks = ([prefixed(each, lambda _, n=n: f"[rank{n}]:") for each in dumps] for n in (0, 1))
+    assert re.search(r"'\[rank.\]:' and '\[rank.\]:' take turns", complaint(mixed(*ranks, seed, 3)))
+
+
+def test_compilations_that_follow_one_another_are_not_mixed():
+    assert complaint((LLVM + renamed(LLVM)) * 4 + log("crash") + LLVM) == ""
+
+
+def test_one_stray_line_is_a_warning_with_its_place():
+    seen = count()
+    text = re.sub(r"\n  ret ", lambda m: "\nhello" * (next(seen) == 0) + m[0], LLVM)
+    assert "1 of its dumps is broken or out of place, first on line 1," in complaint(text)
+
+
+MODULE = (
+    '; ModuleID = \'a.c\'\nsource_filename = "a.c"\ntarget triple = "x86_64"\n\n'
+    "%pair = type { i32, i32 }\n\n@zero = global i32 0\n\ndefine i32 @f() {\n  ret i32 1\n}\n"
+)
+
+
+def test_a_cut_anywhere_in_a_module_is_a_warning():
+    start = f"*** IR Dump At Start ***\n{MODULE}*** IR Dump After P on [module] ***\n"
+    for size in range(len(MODULE) - 1):
+        assert "cut off" in read_data(start + MODULE[:size]).steps[-1].warnings[0], size
+    assert not read_data(start + MODULE).steps[-1].warnings
+
+
+STACK = 'Stack dump:\n1.\tRunning pass "gvn" on function "f"\n'
+FUNCTION = "define i32 @f() {\n  ret i32 1\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "names"),
+    [
+        ("", ["GVNPass"]),
+        (f"; *** IR Dump After SROAPass on f ***\n{FUNCTION}", ["SROAPass", "GVNPass"]),
+        (f"; *** IR Dump Before GVNPass on f ***\n{FUNCTION}", ["GVNPass"]),
+    ],
+)
+@pytest.mark.parametrize(("kind", "body"), [("IR", FUNCTION), ("Module IR", MODULE)])
+def test_print_on_crash_gives_the_input_of_the_failed_pass(earlier, names, kind, body):
+    banner = f"; *** Dump of {kind} Before Last Pass GVNPass Started ***\n"
+    steps = read_data(earlier + STACK + banner + body).steps
+    assert [step.name for step in steps] == names
+    assert (steps[-1].status, steps[-1].scope, steps[-1].missing) == ("failed", "f", "after")
+    assert FUNCTION in steps[-1].before.text
+    assert 'Running pass "gvn"' in steps[-1].error
