@@ -30,7 +30,8 @@ _CODE = re.compile(r"\s*[%!]|.* = ")
 _TOKEN = re.compile(r"(?P<number> *\d+)|(?P<word>[A-Za-z]+)|[ \t]+|.")
 _TIME = re.compile(r"\d+(?:[-:./]\d+)+(?:,\d{3})?")
 _NUMBER = re.compile(r"\d+")
-_STAMP = re.compile(r"(?=.*\d)(?=.*[:|\]#.>])|.*\|$|\d{10}$")
+# It ends in a time, with its zone or its stream, or in a mark that closes a tag.
+_STAMP = re.compile(r".*(?:\d[:.]\d+Z?(?: ?\d*[A-Z]{1,3}| ?[+-][\d:]*)?|\d.*[]:>]|\|)$|\d{10}$")
 _LINE = re.compile(r"^[^\n]*", re.MULTILINE)
 _LONGEST_PREFIX = 500
 _LINES_AT_BANNER = 12
@@ -75,6 +76,8 @@ class LogCleaner:
     def _plain(self, text: str) -> str:
         if "\x1b" in text:
             text = _ESCAPE.sub("", text)
+        if "\n" not in text:
+            text = text.replace("\r", "\n")
         if "\r" in text:
             # A progress meter ends its line with CR alone, and the compiler writes on from there.
             text = text.replace("\r\n", "\n") if "\r\r" not in text else text
@@ -89,7 +92,8 @@ class LogCleaner:
     def _clean(self, text: str, following: str) -> str:
         banners = list(_banners(text))
         if not self._has_banner and not banners:
-            self._prefix = _common_stamp(text)
+            is_kept = self._prefix and self._prefix.start.match(text)
+            self._prefix = self._prefix if is_kept else _common_stamp(text)
         parts, done = [], 0
         for banner in banners:
             before = text[banner.line_start : banner.start]

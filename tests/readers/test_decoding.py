@@ -71,6 +71,16 @@ def test_what_ci_puts_before_every_line_is_removed(prefix):
     assert clean_log(trimmed) == re.sub(r" +\n", "\n", log)
 
 
+@pytest.mark.parametrize("prefix", [*PREFIXES, "db-1  | ", "1772600000 "])
+@pytest.mark.parametrize("line", ["00000000\n", "call f\n", "%1 = add 1.5\n", "!1 = !{}\n"])
+def test_with_no_banner_a_stamp_goes_and_what_all_lines_say_stays(prefix, line):
+    assert clean_log(stamped(line * 20, prefix)) == clean_log(line * 20) == line * 20
+
+
+def test_blank_lines_outlast_line_ends_of_cr_alone():
+    assert clean_log("a\r\rb\r") == "a\n\nb\n"
+
+
 def test_a_stamped_part_of_a_longer_log_is_cleaned():
     log, rest = mlir_log("failed"), CHATTER * 200
     assert read_data(rest + stamped(log, "#12 3.456 ") + rest) == read_data(log)
