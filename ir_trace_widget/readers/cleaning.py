@@ -31,7 +31,7 @@ _TOKEN = re.compile(r"(?P<number> *\d+)|(?P<word>[A-Za-z]+)|[ \t]+|.")
 _TIME = re.compile(r"\d+(?:[-:./]\d+)+(?:,\d{3})?")
 _NUMBER = re.compile(r"\d+")
 # It ends in a time, with its zone or its stream, or in a mark that closes a tag.
-_STAMP = re.compile(r".*(?:\d[:.]\d+Z?(?: ?\d*[A-Z]{1,3}| ?[+-][\d:]*)?|\d.*[]:>]|\|)$|\d{10}$")
+_STAMP = re.compile(r".*(?:\d[:.,]\d+Z?(?: ?\d*[A-Z]{1,3}| ?[+-][\d:]*)?|\d.*[]:>]|\|)$|\d{10}$")
 _LINE = re.compile(r"^[^\n]*", re.MULTILINE)
 _LONGEST_PREFIX = 500
 _LINES_AT_BANNER = 12
