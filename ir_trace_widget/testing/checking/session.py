@@ -17,7 +17,7 @@ from ir_trace_widget.testing.checking.findings import Finding, findings_of
 from ir_trace_widget.testing.checking.judging import Json
 from ir_trace_widget.testing.checking.programs import Point, pipeline_points
 from ir_trace_widget.testing.runners import as_runner
-from ir_trace_widget.testing.tolerance import Tolerance
+from ir_trace_widget.testing.tolerance import Tolerance, as_tolerance
 
 MAX_DETAIL_CHARACTERS = 2500
 
@@ -38,8 +38,11 @@ def examine_trace(
     """A `reference` that is a number is a step's index. docs/checking.md describes the result."""
     if iters < 0 or not 0 < timeout < 1e6:
         raise ValueError(f"iters must be 0 or more and timeout positive, not {iters} and {timeout}")
-    if not isinstance(tolerance, Tolerance | None):
-        raise TypeError(f"tolerance must be like Tolerance(rtol=1e-3), not {tolerance!r:.60}")
+    try:
+        tolerance = None if tolerance is None else as_tolerance(tolerance)
+    except TypeError:
+        message = f"tolerance must be like Tolerance(rtol=1e-3), not {tolerance!r:.60}"
+        raise TypeError(message) from None
     vectors = None if inputs is None else as_vectors(inputs)
     executor = Executor(as_runner(runner), iters, timeout, isolate)
     template = Examiner(executor, tolerance, vectors, reference if callable(reference) else None)
