@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from ir_trace_widget.compilers.rlx.printed import printed_in
 from ir_trace_widget.languages.rlx.nodes import Node, kind_of, read_node
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.statements import UNBOUND, Kind
@@ -114,3 +115,36 @@ def test_a_plan_reads_the_nodes_below_it():
     owner = statements.owners[statements.reads[index][0]]
     assert (unit.name, statements.forms[owner].opcode) == ("mlp", "Softmax")
     assert statements.forms[statements.parents[owner]].kind == Kind.HEADER
+
+
+@pytest.mark.parametrize(
+    ("operations", "kinds"),
+    [
+        ("argmax(axis=1)(%0) im2col([1])(%0) sce(%0,%0)", "ArgMax Im2Col SoftmaxCrossEntropy"),
+        ("logsumexp(%0) kl_div(%0) kl_div(%0)", "LogSumExp KullbackLeibler KullbackLeibler"),
+        ("Mish(%0) Softplus(%0) Relu(%0) Mod(%0,%0)", "Activation Activation Activation Binary"),
+        ("fa3(%0) xent_bwd(%0) moe_route(%0)", "FlashAttention3 CrossEntropyBackward ExpertRoute"),
+        ("fused_mm_bias_skip(%0) fused_mm_bias(%0)", "FusedMatMulBiasSkip FusedMatMulBiasAct"),
+    ],
+)
+def test_operations_of_later_releases_get_the_kinds_that_the_dump_counts(operations, kinds):
+    kinds = ["Input", *kinds.split()]
+    nodes = enumerate(['input("x")', *operations.split()])
+    text = "\n".join(
+        [
+            f"graph @m ({len(kinds)} nodes, 1 outputs)",
+            "  op kinds: " + ", ".join(f"{kind}={n}" for kind, n in sorted(Counter(kinds).items())),
+            *(f"  %{at} = {operation} : [2] f32" for at, operation in nodes),
+            "  return %1",
+        ]
+    )
+    ((unit, statements),) = graphs(text)
+    assert [form.opcode for form in statements.forms if form.defs] == kinds
+    assert [node.kind for node in printed_in(unit).nodes.values()] == kinds
+
+
+@pytest.mark.parametrize("counted", ["Up=1, Down=1", "Up=1, Down=2"], ids=["unclear", "cut off"])
+def test_a_kind_that_the_dump_leaves_open_is_not_guessed(counted):
+    nodes = "  %0 = left() : [2] f32\n  %1 = right() : [2] f32"
+    ((_, statements),) = graphs(f"graph @m (2 nodes, 0 outputs)\n  op kinds: {counted}\n{nodes}")
+    assert [form.opcode for form in statements.forms if form.defs] == ["Left", "Right"]

@@ -1,11 +1,11 @@
-"""What RLX fused, and what that did to the memory that the graph needs.
+"""What became of each node, what RLX fused, and what that did to the memory that is needed.
 
 Passes renumber nodes and leave no mapping, so one is inferred by following the edges of both
 graphs back from the outputs.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ir_trace_widget.compilers.rlx.memory import Demand
@@ -93,6 +93,76 @@ def _replaced(unfused: Printed, results: list[str], settled: set[str]) -> list[N
                 settled.add(name)
                 found.append(source)
     return sorted(found, key=lambda node: unfused.lines[node.name])
+
+
+def node_origins(before: Printed, after: Printed) -> tuple[tuple[int, int], ...]:
+    """For `StepRecord.origins`: what `hir=` states, or what the edges of both graphs bear out."""
+    if before.nodes == after.nodes:
+        return ()
+    is_lowering = any(name.startswith("h") for name in before.nodes)
+    pairs = _lowered(before, after) if is_lowering else _rewritten(before, after)
+    return tuple(sorted((before.lines[old] - 1, after.lines[new] - 1) for old, new in pairs))
+
+
+def _lowered(hir: Printed, mir: Printed) -> Iterator[tuple[str, str]]:
+    for name, node in mir.nodes.items():
+        origin = origin_of(node)
+        # A pass copies the `hir=` of a node that it makes from an operand.
+        if origin.hir in hir.nodes and not origin.pass_name:
+            yield origin.hir, name
+
+
+def _rewritten(before: Printed, after: Printed) -> Iterator[tuple[str, str]]:
+    """Counterparts are inferred from the outputs, so each must also hold from the inputs on."""
+    counterparts, added = Counterparts(before, after), scaffolding(after)
+    settled = set(counterparts.values())
+    groups = {node.name: group for group in _groups(after) for node in group}
+    olds, news = _named_once(before), _named_once(after)
+    same = {new: olds[key] for key, new in news.items() if key in olds}
+    yield from ((old, new) for new, old in same.items())
+    for name, node in after.nodes.items():
+        old = before.nodes.get(counterparts.get(name, ""))
+        if not old or name in same or type_of(old) != type_of(node):
+            continue
+        if (old.operation, old.operands) == (node.operation, tuple(map(same.get, node.operands))):
+            same[name] = old.name
+            yield old.name, name
+        elif group := groups.get(name):
+            results = {at.name: counterparts[at.name] for at in group if at.name in counterparts}
+            replaced = _replaced(before, list(results.values()), settled)
+            if set(map(same.get, _read_by(group, after))) == _read_by(replaced, before):
+                same |= results
+                products = [at.name for at in group if at.name in added and at.kind == "MatMul"]
+                yield from _shares(replaced, results, products)
+
+
+def _named_once(graph: Printed) -> dict[str, str]:
+    """The inputs and parameters, by their text, less any that share it."""
+    named = [node for node in graph.nodes.values() if node.kind in _NAMED]
+    counts = Counter(node.operation for node in named)
+    return {node.operation: node.name for node in named if counts[node.operation] == 1}
+
+
+def _read_by(nodes: Sequence[Node], graph: Printed) -> set[str]:
+    """What they read of other nodes. Constants print no value, so they prove nothing."""
+    read = {name for node in nodes for name in node.operands} - {node.name for node in nodes}
+    return {
+        name for name in read if name not in graph.nodes or graph.nodes[name].kind != "Constant"
+    }
+
+
+def _shares(
+    replaced: Sequence[Node], results: dict[str, str], products: Sequence[str]
+) -> Iterator[tuple[str, str]]:
+    """Which of a fusion's nodes took over each replaced one. Joined weights replace nothing."""
+    heirs = {old: {new} for new, old in results.items()}
+    for node in reversed(replaced):
+        own = heirs.get(node.name, set())
+        if products and node.kind == "MatMul":
+            own = {*products, *(new for new in own if results[new] == node.name)}
+        yield from ((node.name, new) for new in own)
+        for operand in set(node.operands) - set(results.values()):
+            heirs.setdefault(operand, set()).update(own & results.keys())
 
 
 _NAMED = ("Input", "Param")

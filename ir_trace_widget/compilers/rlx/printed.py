@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ir_trace_widget.languages.rlx.nodes import Node, read_node
+from ir_trace_widget.languages.rlx.nodes import Node, read_node, stated_kinds
 from ir_trace_widget.plugin import Claim, Unit
 
 _NUMBER = r"(\d{1,20})"
@@ -64,11 +64,11 @@ _READ: WeakKeyDictionary[Unit, Printed] = WeakKeyDictionary()
 def printed_in(unit: Unit) -> Printed:
     """Read once for plans and summaries alike, and forgotten with the trace."""
     if unit not in _READ:
-        _READ[unit] = _read(unit.lines)
+        _READ[unit] = read_printed(unit.lines)
     return _READ[unit]
 
 
-def _read(lines: Sequence[str]) -> Printed:
+def read_printed(lines: Sequence[str]) -> Printed:
     printed = Printed()
     for number, line in enumerate(lines, 1):
         text = line.strip()
@@ -90,6 +90,9 @@ def _read(lines: Sequence[str]) -> Printed:
             printed.arena_bytes, printed.claim = int(found[1]), Claim(int(found[3]), int(found[2]))
         elif found := _FINGERPRINT.fullmatch(text):
             printed.fingerprint = found[1]
+    nodes = {printed.lines[name] - 1: node for name, node in printed.nodes.items()}
+    for index, kind in stated_kinds(lines, {at: node.kind for at, node in nodes.items()}).items():
+        printed.nodes[nodes[index].name] = nodes[index]._replace(kind=kind)
     return printed
 
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ir_trace_widget.compilers.rlx import FLAGS
+from ir_trace_widget.compilers.rlx.fusions import node_origins
+from ir_trace_widget.compilers.rlx.printed import Printed, read_printed
 from ir_trace_widget.languages.rlx.nodes import read_node
 from ir_trace_widget.languages.rlx.syntax import GRAPH_HEADER, RETURN, Dump, find_dumps
 from ir_trace_widget.plugin import (
@@ -186,6 +188,7 @@ def _trace(stages: list[Stage]) -> TraceRecord:
     models = list(dict.fromkeys(stage.model for stage in stages))
     steps: list[StepRecord] = []
     previous: Stage | None = None
+    graph = Printed()
     for stage in stages:
         if previous and (previous.model != stage.model or stage.title == HIR):
             previous = None
@@ -193,6 +196,7 @@ def _trace(stages: list[Stage]) -> TraceRecord:
             # LIR keeps the optimized graph's ids, so the missed fusions still apply.
             stage.report.extend(previous.report)
         after = pool.from_lines(stage.lines + stage.report, "rlx")
+        earlier, graph = graph, read_printed(after.lines)
         ran = previous.next_pass if previous else ""
         steps.append(
             StepRecord(
@@ -205,6 +209,7 @@ def _trace(stages: list[Stage]) -> TraceRecord:
                 notes=_notes(previous, stage),
                 missing=None if previous else "before",
                 chain=stage.model if len(models) > 1 else "",
+                origins=node_origins(earlier, graph) if previous else (),
             )
         )
         before, previous = after, stage

@@ -1,6 +1,8 @@
 """The node line, which HIR, MIR and LIR share."""
 
 import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 NODE_ID = r"[%h]\d+"
@@ -66,6 +68,9 @@ _ACTIVATIONS = (
 # Only the kinds that are not their op's first word in camel case.
 _WORDS = {
     "Activation": _ACTIVATIONS,
+    "ArgMax": "argmax",
+    "ArgMin": "argmin",
+    "BatchElementwiseRegion": "batch_ew_region",
     "Binary": "Add Sub Mul Div Max Min Pow",
     "Compare": "Eq Ne Lt Le Gt Ge",
     "Constant": "const",
@@ -83,10 +88,12 @@ _WORDS = {
     "FusedSwiGLU": "fused_swiglu",
     "FusedTransformerLayer": "fused_layer",
     "GaussianSplatRenderBackward": "gaussian_splat_render_bwd",
+    "Im2Col": "im2col",
     "MaxPool2dBackward": "maxpool2d_backward",
     "ScanBackward": "scan_bwd",
     "ScanBackwardXs": "scan_bwd_xs",
     "SelectiveScan": "ssm_scan",
+    "SoftmaxCrossEntropy": "sce",
     "SoftmaxCrossEntropyBackward": "sce_backward",
     "SoftmaxCrossEntropyWithLogits": "sce_with_logits",
     "SwiGLU": "swiglu_ffn",
@@ -104,8 +111,7 @@ _FAMILIES = (
 
 def kind_of(operation: str, *, is_hir: bool) -> str:
     """An op from a later release gets its name in camel case, as most kinds are."""
-    found = _WORD.match(operation)
-    word = found[0] if found else ""
+    word = _word_of(operation)
     if is_hir and word == "rope":
         return "RoPE"
     if word in _KINDS:
@@ -115,3 +121,82 @@ def kind_of(operation: str, *, is_hir: bool) -> str:
             return kind
     parts = word.replace("matmul", "mat_mul").split("_")
     return "".join(part[:1].upper() + part[1:] for part in parts)
+
+
+def _word_of(operation: str) -> str:
+    found = _WORD.match(operation)
+    return found[0] if found else ""
+
+
+_HISTOGRAM = re.compile(r"\s*(?:op kinds|block ops): (.*)")
+_ENTRY = re.compile(r"(\w+)=(\d{1,12})")
+_CAMEL_WORD = re.compile(r"[A-Z][a-z]+")
+_MAX_DOUBTFUL = 64
+
+
+def stated_kinds(lines: Sequence[str], guessed: Mapping[int, str]) -> dict[int, str]:
+    """By line, the kinds that the dump's own histogram gives nodes in place of those guessed."""
+    found = next(filter(None, map(_HISTOGRAM.match, lines)), None)
+    entries = _ENTRY.findall(found[1]) if found else []
+    owed = Counter({kind: int(count) for kind, count in entries})
+    counts = Counter(guessed.values())
+    if counts == owed or counts.total() != owed.total():
+        return {}
+    doubtful: dict[str, dict[int, Node]] = defaultdict(dict)
+    for index, kind in guessed.items():
+        if counts[kind] > owed[kind] and (node := read_node(lines[index])):
+            doubtful[_word_of(node.operation)][index] = node
+    owed -= Counter({kind: count for kind, count in counts.items() if count <= owed[kind]})
+    stated: dict[int, str] = {}
+    while len(doubtful) <= _MAX_DOUBTFUL and (match := _surest(doubtful, +owed)):
+        nodes = doubtful.pop(match[0])
+        owed[match[1]] -= len(nodes)
+        stated |= dict.fromkeys(nodes, match[1])
+    return stated
+
+
+def _surest(doubtful: Mapping[str, dict[int, Node]], owed: Counter[str]) -> tuple[str, str] | None:
+    """An op's word and its kind, by the strongest sign that leaves it one kind."""
+    # With as many kinds as words, no two words share a kind.
+    is_one_each = len(doubtful) == len(owed)
+    for is_sign in _SIGNS:
+        for word, nodes in doubtful.items():
+            node, size = next(iter(nodes.values())), len(nodes)
+            fitting = [
+                kind
+                for kind, count in owed.items()
+                if (count == size if is_one_each else count >= size) and is_sign(node, kind)
+            ]
+            if len(fitting) == 1:
+                return word, fitting[0]
+    return None
+
+
+def _is_known(node: Node, kind: str) -> bool:
+    return _KINDS.get(_word_of(node.operation)) == kind
+
+
+def _is_spelled(node: Node, kind: str) -> bool:
+    return _word_of(node.operation).replace("_", "").lower() == kind.lower()
+
+
+def _is_member(node: Node, kind: str) -> bool:
+    """Three kinds print as the bare, capitalised name of their function."""
+    binary = "Compare" if node.dtype == "bool" else "Binary"
+    family = {1: "Activation", 2: binary}.get(len(node.operands))
+    return node.operation.isalnum() and node.operation[0].isupper() and kind == family
+
+
+def _is_abbreviated(node: Node, kind: str) -> bool:
+    short, letters = _word_of(node.operation).replace("_", "").lower(), iter(kind.lower())
+    return short[:1] == kind[0].lower() and all(letter in letters for letter in short)
+
+
+def _shares_a_word(node: Node, kind: str) -> bool:
+    return not set(_CAMEL_WORD.findall(node.kind)).isdisjoint(_CAMEL_WORD.findall(kind))
+
+
+_SIGNS: tuple[Callable[[Node, str], bool], ...] = (
+    *(_is_known, _is_spelled, _is_member, _is_abbreviated, _shares_a_word),
+    lambda _node, _kind: True,
+)

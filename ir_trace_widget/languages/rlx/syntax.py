@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ir_trace_widget.languages.rlx.nodes import NODE_ID, Node, read_node
+from ir_trace_widget.languages.rlx.nodes import NODE_ID, Node, read_node, stated_kinds
 from ir_trace_widget.plugin import (
     BLANK_FORM,
     NO_PARENT,
@@ -84,6 +84,9 @@ class RlxSyntax(Syntax):
 
     def parse(self, unit: Unit) -> Statements:
         forms = [self._forms[line] if unit.name else _text(line) for line in unit.lines]
+        guessed = {index: form.opcode for index, form in enumerate(forms) if form.defs}
+        for index, kind in stated_kinds(unit.lines, guessed).items():
+            forms[index] = forms[index]._replace(opcode=kind)
         statements = in_one_scope(forms, list(range(len(forms) + 1)), is_function=True)
         kinds = [form.kind for form in forms]
         header = kinds.index(Kind.HEADER) if Kind.HEADER in kinds else len(forms)
