@@ -19,11 +19,12 @@ _POWERSHELL_ERROR = re.compile(
 # And what it makes of an empty line there.
 _POWERSHELL_BLANK = re.compile(r"^System\.Management\.Automation\.RemoteException *$", re.MULTILINE)
 
-# It starts with a literal, which makes the search quick.
+# Each starts with a literal, which makes the search quick.
 _SIGN = re.compile(r"IR (?:Dump|Pass|Deleted|Before Last|after) ")
+_OTHER_SIGN = re.compile(r": (?:BEFORE|AFTER) ")
 _OPENING = re.compile(
     r"(?:[;#] |// )?\*\*\* (?:IR (?:Dump|Pass|Deleted) |Dump of (?:Module )?IR )"
-    r"|// -----// IR Dump |IR after \S+: *$"
+    r"|// -----// IR Dump |IR after \S+: *$|(?<!-)--+[^\s-]\S*: \w+: (?:BEFORE|AFTER) "
 )
 _COMMENT = re.compile(r"\s*(?:;|//|# [A-Z-]+:)")
 _CODE = re.compile(r"\s*[%!]|.* = ")
@@ -144,8 +145,8 @@ class LogCleaner:
 
 def _banners(text: str) -> Iterator[_Banner]:
     """The first on each line, unless a string or a comment merely quotes it."""
-    position = 0
-    while sign := _SIGN.search(text, position):
+    position, signs = 0, _SIGN if _SIGN.search(text) else _OTHER_SIGN
+    while sign := signs.search(text, position):
         line_start = text.rfind("\n", 0, sign.start()) + 1
         position = text.find("\n", sign.end()) % (len(text) + 1)
         if opening := _OPENING.search(text, line_start, position):
@@ -204,7 +205,8 @@ def _is_indented(before: str, lines: list[str]) -> bool:
 def _common_stamp(text: str) -> _Prefix | None:
     """With no banner to go by, only what nearly every line begins with and looks like no IR."""
     lines = list(islice(_lines(text, 0), _SAMPLED_LINES))
-    if len(lines) < 3:
+    # Where a tab continues a record, the stamps are the format's own.
+    if len(lines) < 3 or "\n\t" in text:
         return None
     line = lines[len(lines) // 2]
     for shape in _shapes(line):

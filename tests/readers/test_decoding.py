@@ -77,6 +77,16 @@ def test_with_no_banner_a_stamp_goes_and_what_all_lines_say_stays(prefix, line):
     assert clean_log(stamped(line * 20, prefix)) == clean_log(line * 20) == line * 20
 
 
+def test_records_that_tabs_continue_keep_their_stamps():
+    text = 'V0304 05:06:07.123 42 log.py:28] {"str": 1}\n' * 300 + "\tpayload\n"
+    assert clean_log(text) == text
+
+
+def test_a_banner_of_dashes_tells_the_prefix_too():
+    text = "-----m.f: nopython: AFTER dce-----\nlabel 0:\n    a = arg(0)\n    return a\n"
+    assert clean_log(stamped(text, "E   ")) == text
+
+
 def test_blank_lines_outlast_line_ends_of_cr_alone():
     assert clean_log("a\r\rb\r") == "a\n\nb\n"
 

@@ -113,7 +113,7 @@ def test_a_reader_can_be_forced():
     assert read(SAMPLES / "pypto", reader="text").steps[0].name == "after_InlineFunctions"
     with pytest.raises(TraceError, match=r"Looked for: NNN_Pass.py \(TVM"):
         read(INPUT, reader="tvm")
-    with pytest.raises(ValueError, match="unknown reader 'cobol'; choose from .*llvm, mlir"):
+    with pytest.raises(ValueError, match=r"unknown reader 'cobol'; choose from .*llvm, mlir"):
         read(INPUT, reader="cobol")
 
 
