@@ -47,6 +47,7 @@ TRACES = {
         for name in (
             *("pypto/matmul_k256", "tilelang/softmax_sm80", "mlir/after-change-timing.log"),
             *("llvm/print-changed.log", "rlx/decoder_block", "fhelium/v030_rotate_square"),
+            *("xla/a.tar.xz", "gcc/a.tar.xz"),
         )
     },
 }

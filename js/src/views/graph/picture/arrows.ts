@@ -52,7 +52,8 @@ export function connect(graph: Graph, items: Item[], itemOf: Int32Array, fates: 
   };
   const ranks = ranksOf(items.length, [...flowOf(all), ...orderFor(flowOf(all))]);
   for (const arrow of all) arrow.span = Math.abs(ranks[arrow.target] - ranks[arrow.source]);
-  const headers = new Set(items.map(({ parent }) => itemOf[graph.clusters[parent]?.head]));
+  const frames = items.map(({ parent }) => graph.clusters[parent]);
+  const headers = new Set(frames.map((frame) => (frame?.isCall ? -1 : itemOf[frame?.head])));
   const kept = isSmall ? new Set(all) : thinned(all, items, headers);
   for (const arrow of all) {
     if (!kept.has(arrow)) name(arrow.edge, items[arrow.target]);

@@ -55,6 +55,8 @@ export function stacking(graph: Graph, items: Item[], itemOf: Int32Array, flow: 
   const frames = [...members].sort(([a, [first]], [b, [other]]) => other - first || b - a);
   const following = new Map<number, number[]>();
   for (const [id, inside] of frames) {
+    // Calls are ordered by their operands alone, and so may stand side by side.
+    if (clusters[id].isCall) continue;
     const head = itemOf[clusters[id].head] ?? -1;
     for (const top of head < 0 ? [] : ends(inside, inputs)) if (top > head) add(head, top);
     const next = following.get(clusters[id].parent);
