@@ -9,6 +9,7 @@ from ir_trace_widget.analysis.changes import CHANGE_NAMES, COSMETIC
 from ir_trace_widget.analysis.pairing.result import narrowed
 from ir_trace_widget.api.compare import AlignedStep, Comparison
 from ir_trace_widget.api.diff import Diff, diff_of
+from ir_trace_widget.api.history import History
 from ir_trace_widget.api.lookup import function_key, indices_named, step_index
 from ir_trace_widget.api.memory import MemoryPlans
 from ir_trace_widget.api.search import Count
@@ -194,6 +195,14 @@ def comparison_json(comparison: Comparison) -> str:
 def counts_json(query: str, counts: list[Count]) -> str:
     steps = [_named(each.step) | _fields(each, "count change") for each in counts]
     return _document({"query": query, "steps": steps})
+
+
+def history_json(history: History, step: Step, side: Side, line: int) -> str:
+    events = [
+        vars(each) | {"step": _named(each.step), "changes": sorted(each.changes)}
+        for each in history
+    ]
+    return _document({"step": _named(step), "side": side, "line": line, "events": events})
 
 
 def memory_json(plans: MemoryPlans, side: Side) -> str:

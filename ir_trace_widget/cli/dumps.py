@@ -5,9 +5,11 @@ import sys
 from collections.abc import Callable
 
 from ir_trace_widget.cli import streams
+from ir_trace_widget.model.errors import TraceError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ir_trace_widget.api.step import Step
     from ir_trace_widget.api.trace import Trace
     from ir_trace_widget.api.view import View
 
@@ -20,6 +22,12 @@ def open_dump(paths: list[str], arguments: argparse.Namespace) -> "Trace":
     trace = load(paths, reader=arguments.reader, program=arguments.program)
     streams.warn(trace.warnings)
     return trace
+
+
+def chosen_step(trace: "Trace", arguments: argparse.Namespace) -> "Step":
+    if not trace.steps:
+        raise TraceError(f"{trace.title} has no passes")
+    return trace.steps[-1] if arguments.step is None else trace.step(arguments.step)
 
 
 def answer(

@@ -11,6 +11,7 @@ from ir_trace_widget.model.errors import TraceError
 # Each is a module here with `configure(parser)` and `run(arguments) -> int`.
 SUBCOMMANDS = {
     "find": "count a text after each pass",
+    "history": "follow one statement through the passes",
     "compare": "find where two compilations part",
     "graph": "draw a function's dataflow, or its changes, as SVG or DOT",
     "memory": "list memory plans, with their peaks and conflicts",

@@ -71,15 +71,16 @@ class _Wiring:
         statements = self._statements
         touched: dict[tuple[int, int], None] = {}
         writes: dict[int, list[int]] = {}
-        for index, form in enumerate(statements.forms):
-            if self._outline.node_of[index] == NO_NODE or self._parts(index) & {"view", "merge"}:
+        for index, node in enumerate(self._outline.node_of):
+            if node == NO_NODE or self._parts(index) & {"view", "merge"}:
                 continue
-            written = self._written_names(index)
+            names = self._outline.function.operands(index)
+            written = self._written_names(index, set(names))
             for position, value in enumerate(statements.reads[index]):
                 buffer = self._buffers.get(value, value)
                 touched[buffer, index] = None
-                if value != UNBOUND and form.uses[position] in written:
-                    written.remove(form.uses[position])
+                if value != UNBOUND and names[position] in written:
+                    written.remove(names[position])
                     self._written.add((index, position))
                     writes.setdefault(buffer, []).append(index)
         uses = [use for use in touched if use[0] in writes]
@@ -88,9 +89,9 @@ class _Wiring:
 
     def _add_operands(self, index: int) -> None:
         statements, node_of = self._statements, self._outline.node_of
-        form, values = statements.forms[index], statements.reads[index]
+        names, values = self._outline.function.operands(index), statements.reads[index]
         passed = {} if "merge" in self._parts(index) else self._add_branches(index)
-        for position, (name, value) in enumerate(zip(form.uses, values, strict=True)):
+        for position, (name, value) in enumerate(zip(names, values, strict=True)):
             if value == UNBOUND or label_of(statements, value) is not None:
                 continue
             target, kind = passed.get(position) or (node_of[index], self._kind(index, position))
@@ -117,9 +118,10 @@ class _Wiring:
         is_home = position >= form.operand_count and "allocation" in self._parts(producer)
         return "write" if is_home else "value"
 
-    def _written_names(self, index: int) -> set[str]:
+    def _written_names(self, index: int, operands: set[str]) -> set[str]:
+        """A use may add a version to its definition's name, as `p_3` does to a parameter `p`."""
         return {
-            name
+            name if name in operands else re.sub(r"_[0-9]+$", "", name)
             for pattern in _writes(
                 self._outline.function.rules, self._statements.forms[index].opcode
             )
@@ -153,7 +155,12 @@ class _Wiring:
         if "yields" in self._parts(index) and form.uses:
             loop = self._reaching.operation_around(index)
             if loop != NO_PARENT and "loop" in self._parts(loop):
-                self._add(node_of[index], node_of[loop], "carried", ", ".join(form.uses))
+                self._add(
+                    node_of[index],
+                    node_of[loop],
+                    "carried",
+                    ", ".join(self._outline.function.operands(index)),
+                )
 
 
 class Reaching:

@@ -82,7 +82,8 @@ def _spliced(own: Network, bodies: dict[int, Network]) -> Network:
 
 def _operands(own: Network, call: int, body: Network, inputs: list[Edge]) -> dict[int, list[Edge]]:
     """For a body's arguments, the edges into the call that each stands for."""
-    form = own.function.statements.forms[own.statement(own.nodes[call])]
+    index = own.statement(own.nodes[call])
+    names = own.function.operands(index)[: own.function.statements.forms[index].operand_count]
     by_name = defaultdict(list)
     for edge in dict.fromkeys(inputs):
         by_name[edge.name].append(edge)
@@ -91,8 +92,8 @@ def _operands(own: Network, call: int, body: Network, inputs: list[Edge]) -> dic
     for order, node in enumerate(arguments):
         stated = pick([body.function.rules.argument_position], body.text(node))
         position = int(stated) if re.fullmatch("[0-9]{1,9}", stated) else order
-        if position < form.operand_count and form.uses[position] in by_name:
-            found[node.id] = by_name[form.uses[position]]
+        if position < len(names) and names[position] in by_name:
+            found[node.id] = by_name[names[position]]
     return found
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from ir_trace_widget.graph.labels import parts_of
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.language import GraphRules
-from ir_trace_widget.model.statements import Kind, Module, Statements, Unit
+from ir_trace_widget.model.statements import UNBOUND, Kind, Module, Statements, Unit
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.registry import language_named, live_objects
 
@@ -38,6 +38,18 @@ class Function(NamedTuple):
         starts = self.statements.starts
         lines = self.unit.lines[starts[statement] : starts[statement + 1]]
         return " ".join([line.strip() for line in lines])
+
+    def operands(self, statement: int) -> list[str]:
+        """Named as their definitions are, which a use need not be."""
+        statements = self.statements
+        names = list(statements.forms[statement].uses)
+        for position, value in enumerate(statements.reads[statement]):
+            if value != UNBOUND:
+                owner = statements.owners[value]
+                names[position] = statements.forms[owner].defs[
+                    value - statements.first_values[owner]
+                ]
+        return names
 
     def line(self, statement: int) -> int:
         return self.start + self.statements.starts[statement] + 1

@@ -73,3 +73,20 @@ def test_one_function_and_its_first_load(show):
     page.locator(".sheet tr", has_text="tile.load").click()
     line = trace.memory(35, function="emit")[0].buffers[0].line
     expect(page.locator(".history-heading")).to_contain_text(f"of line {line} after")
+
+
+def test_nothing_is_cut_off_in_a_box_in_jupyterlab(lab):
+    notebook = lab(
+        "import ipywidgets, ir_trace_widget as irt\ntrace = irt.example('rlx')\n"
+        "views = trace.memory(), trace.graph('LIR')\n"
+        "ipywidgets.HBox([irt.TraceWidget(each) for each in views])"
+    )
+    output = notebook.run(0)
+    output.locator(".graph-node").first.wait_for(timeout=60_000)
+    output.locator(".sheet tr", has_text="FusedSwiGLU").wait_for()
+    parts = output.locator(".view :is(.toolbar, .status-line, .sheet, .memory-tabs)")
+    assert parts.count() == 6
+    assert (
+        parts.evaluate_all("(all) => all.filter((it) => it.scrollWidth > it.clientWidth).length")
+        == 0
+    )

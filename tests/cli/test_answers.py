@@ -1,4 +1,4 @@
-"""`ir-trace memory` and `summary`, and the flags that all jobs share."""
+"""`ir-trace memory`, `summary`, `history` and `blame`, and the flags that all jobs share."""
 
 import json
 
@@ -83,6 +83,22 @@ def test_to_takes_passes_together(ask, page, tmp_path):
     assert "one --pass" in ask(page, *span, "--pass", 2, code=2)
 
 
+def test_history_of_a_line_given_by_its_number_or_its_text(ask, page):
+    asked = "history", page, "--program", "one"
+    told = ask(*asked, "--text", "%zero =", "--format", "json")
+    assert (told["step"]["name"], told["line"]) == ("undo", 5)
+    edits = [(each["step"]["name"], each["changes"], each["text"]) for each in told["events"][-2:]]
+    assert edits == [
+        ("do", ["operation"], "%zero = arith.constant 1.0 : f32"),
+        ("undo", ["operation"], "%zero = arith.constant 0.0 : f32"),
+    ]
+    assert (
+        ask(*asked, "--pass", 1, "--line", 5) == f"{irt.load(page, program='one').history(1, 5)}\n"
+    )
+    assert "choose a --line: 5, 6" in ask(*asked, "--text", "%zero", code=2)
+    assert "no line 99" in ask(*asked, "--line", 99, code=2)
+
+
 def test_every_job_takes_a_program(ask, page):
     def names(*words):
         return [step["name"] for step in ask(*words, "--format", "json")["steps"]]
@@ -95,7 +111,7 @@ def test_every_job_takes_a_program(ask, page):
     assert "one" in ask("memory", page, "--program", "three", code=2)
 
 
-JOBS = ["", "find x", "compare x", "graph", "memory", "summary", "export"]
+JOBS = ["", "find x", "compare x", "graph", "memory", "summary", "history --line 1", "export"]
 
 
 @pytest.mark.parametrize("job", JOBS)

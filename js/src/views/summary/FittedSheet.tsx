@@ -1,7 +1,7 @@
-/** A sheet that keeps its place, and whose columns are stacked or take turns where they do not all fit. */
+/** A sheet whose columns are stacked or take turns where they do not all fit. */
 
 import { useMemo, useRef } from "preact/hooks";
-import { useKept, useKeptScroll } from "../../app/kept";
+import { useKept } from "../../app/kept";
 import type { Viewer } from "../../app/viewer";
 import { ROW_HEIGHT, Sheet, type SheetData, textOf } from "../../ui/Sheet";
 import { useSize } from "../../ui/size";
@@ -26,13 +26,7 @@ export function FittedSheet({ viewer, name, data, current }: Props) {
   const parts = useMemo(() => pages.map((each) => narrowed(data, each)), [data, pages]);
   const isStacked =
     pages.length > 1 && (data.rows.length + 2) * ROW_HEIGHT * pages.length <= height;
-  const scroller = {
-    get current() {
-      return area.current?.querySelector<HTMLElement>(".sheet") ?? null;
-    },
-  };
   const keyOf = ({ caption, columns }: SheetData) => `${caption} ${columns}`;
-  useKeptScroll(viewer, `${name} scroll`, scroller, keyOf(parts[page]), width > 0);
   const next = (page + 1) % pages.length;
   const others = pages[next]
     .filter((at) => at > 0)

@@ -143,7 +143,9 @@ class Wiring {
     if (!patterns.length) return undefined;
     const text = lineOf(this.outline.unit, index);
     const matches = patterns.flatMap((each) => [...text.matchAll(each)]);
-    return new Set(matches.flatMap((found) => found[1].split(/[\s,]+/)));
+    const operands = new Set(this.table.uses(index).map(({ name }) => name));
+    const names = matches.flatMap((found) => found[1].split(/[\s,]+/));
+    return new Set(names.map((name) => (operands.has(name) ? name : name.replace(/_\d+$/, ""))));
   }
 
   /** By position, the operands that a branch hands to a block's arguments. */
