@@ -4,7 +4,7 @@ from ir_trace_widget.api.checks import Bisection, Checks, StepCheck
 from ir_trace_widget.api.compare import AlignedStep, Comparison, compare
 from ir_trace_widget.api.diff import Diff, Link, Pair
 from ir_trace_widget.api.graph import Graph
-from ir_trace_widget.api.history import Event, History
+from ir_trace_widget.api.history import Blame, BlamedLine, Event, History
 from ir_trace_widget.api.loading import diff, example, load
 from ir_trace_widget.api.memory import MemoryPlan, MemoryPlans
 from ir_trace_widget.api.search import Count, Search
@@ -24,6 +24,8 @@ from ir_trace_widget.timeline.dumping import dump_traces
 __all__ = [
     "AlignedStep",
     "Bisection",
+    "Blame",
+    "BlamedLine",
     "Buffer",
     "Checks",
     "Comparison",

@@ -6,14 +6,15 @@ from threading import RLock
 from typing import Any
 
 from ir_trace_widget.analysis.analyzer import Analyzer
-from ir_trace_widget.analysis.flow import Flow, trace_flow
 from ir_trace_widget.analysis.pairing.result import Pairing
 from ir_trace_widget.analysis.ranges import range_pairing
+from ir_trace_widget.analysis.state import ProgramState
 from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.registry import detect_language, language_named
 from ir_trace_widget.report.payload import PayloadBuilder
 from ir_trace_widget.report.stored import Json, Payload
+from ir_trace_widget.support.collector import paused_collector
 
 
 class Store:
@@ -32,7 +33,7 @@ class Store:
         self.lock = RLock()
         self._rest = replace(record, steps=())
         self._record: TraceRecord | None = record
-        self._flow: tuple[TraceRecord, Flow] | None = None
+        self._program: ProgramState | None = None
         self._payload: tuple[TraceRecord, Payload] | None = None
         self._pool = SnapshotPool()
         self._lone_input: StepRecord | None = None
@@ -44,22 +45,27 @@ class Store:
             self._record = self._record or replace(self._rest, steps=tuple(self.steps))
             return self._record
 
-    def flow(self) -> Flow:
+    def program(self) -> ProgramState:
         record = self.record
-        if not self._flow or self._flow[0] is not record:
-            self._flow = record, trace_flow(self.analyzer.parser, record.steps)
-        return self._flow[1]
+        known = self._program
+        if not known or known.steps is not record.steps:
+            with paused_collector():
+                known = self._program = ProgramState(self.analyzer, record.steps)
+        return known
 
     def pairing(self, first: int, last: int) -> Pairing:
         """Of one step, or of those from one index through another."""
         start, end = self.steps[first], self.steps[last]
         if first == last:
-            return self.analyzer.step_pairing(start)
+            # A step on a whole program needs nothing from the others.
+            if not start.scope:
+                return self.analyzer.step_pairing(start)
+            return self.program().step_pairing(first)
         if last < first:
             raise ValueError(f"step {end.label} comes before step {start.label}")
         if start.chain != end.chain:
             raise ValueError(f"steps {start.label} and {end.label} work on different programs")
-        return range_pairing(self.analyzer, self.record.steps, self.flow(), first, last)
+        return range_pairing(self.program(), first, last)
 
     def payload(self) -> Payload:
         """In one chunk, so that its bytes do not depend on how the trace grew."""

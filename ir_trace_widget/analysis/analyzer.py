@@ -1,12 +1,15 @@
 """Everything worked out about one trace's snapshots, each thing once."""
 
+from collections.abc import Hashable
+from functools import partial
 from typing import NamedTuple
 
-from ir_trace_widget.analysis.pairing.pair import pair_modules
-from ir_trace_widget.analysis.pairing.result import Pairing
+from ir_trace_widget.analysis.pairing.evidence import Origins
+from ir_trace_widget.analysis.pairing.pair import match_and_link, pair_modules
+from ir_trace_widget.analysis.pairing.result import NOTHING, Pairing
 from ir_trace_widget.analysis.sequences import align
 from ir_trace_widget.model.snapshot import Snapshot
-from ir_trace_widget.model.statements import Module, Unit
+from ir_trace_widget.model.statements import Module
 from ir_trace_widget.model.steps import StepRecord
 from ir_trace_widget.parser import Parser
 
@@ -19,20 +22,25 @@ class LineCounts(NamedTuple):
 class Analyzer:
     def __init__(self) -> None:
         self.parser = Parser()
-        self._pairings: dict[tuple[tuple[Unit, ...], tuple[Unit, ...]], Pairing] = {}
+        self._pairings: dict[Hashable, Pairing] = {}
         self._line_counts: dict[tuple[Snapshot, Snapshot], LineCounts] = {}
 
-    def pairing(self, before: Module, after: Module) -> Pairing:
-        key = before.units, after.units
+    def pairing(
+        self, before: Module, after: Module, context: Module = NOTHING, origins: Origins = ()
+    ) -> Pairing:
+        key = before.units, after.units, context.units, origins
         if key not in self._pairings:
-            self._pairings[key] = pair_modules(self.parser, before, after)
+            matcher = partial(match_and_link, origins=origins)
+            self._pairings[key] = pair_modules(self.parser, before, after, matcher, context)
         return self._pairings[key]
 
     def snapshot_pairing(self, before: Snapshot, after: Snapshot) -> Pairing:
         return self.pairing(self.parser.module(before), self.parser.module(after))
 
     def step_pairing(self, step: StepRecord) -> Pairing:
-        return self.snapshot_pairing(*step.compared)
+        """By its own texts alone. The program's state also knows the functions that it inlined."""
+        before, after = map(self.parser.module, step.compared)
+        return self.pairing(before, after, origins=step.origins)
 
     def line_counts(self, step: StepRecord) -> LineCounts:
         """What a plain line diff would count. It parses nothing."""

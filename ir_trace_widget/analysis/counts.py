@@ -26,7 +26,7 @@ def histogram(parser: Parser, units: Iterable[Unit]) -> dict[str, int]:
         if form.kind == counted and form.opcode
     )
     ranked = sorted(counts.items(), key=lambda each: (-each[1], each[0]))
-    return {opcode: count for opcode, count in ranked if not _is_return(opcode)}
+    return {opcode: count for opcode, count in ranked if not is_return(opcode)}
 
 
 def delta(before: dict[str, int], after: dict[str, int]) -> dict[str, int]:
@@ -38,12 +38,12 @@ def delta(before: dict[str, int], after: dict[str, int]) -> dict[str, int]:
 def output_count(parser: Parser, unit: Unit) -> int:
     """How many values a function's last return gives."""
     for form in reversed(parser.statements(unit).forms):
-        if form.kind == Kind.OPERATION and _is_return(form.opcode):
+        if form.kind == Kind.OPERATION and is_return(form.opcode):
             return parser.syntaxes[unit.language].output_count(form)
     return 0
 
 
-def _is_return(opcode: str) -> bool:
+def is_return(opcode: str) -> bool:
     return opcode in ("ret", "return") or opcode.endswith(".return")
 
 

@@ -37,7 +37,7 @@ class Pair:
 
 @dataclass(frozen=True)
 class Link:
-    """An inferred relation, one to many or many to one, between two statements."""
+    """A relation, one to many or many to one, between two statements."""
 
     kind: LinkKind
     before: range
@@ -71,9 +71,13 @@ class Diff(View):
         before, after = self._whole.before, self._whole.after
         return [
             Link(
-                link.kind, self._statement(before, link.before), self._statement(after, link.after)
+                link.kind,
+                self._statement(before, link.before),
+                self._statement(after, link.after),
+                not link.is_stated,
             )
             for link in self._whole.links
+            if link.before < before.starts[-1]
             if self._function
             in ("", before.locate(link.before)[0].name, after.locate(link.after)[0].name)
         ]

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import SupportsIndex
 
 from ir_trace_widget.analysis.changes import CHANGE_NAMES, change_names, listed_names
-from ir_trace_widget.analysis.history import EventKind, EventRecord, HistoryWalk
+from ir_trace_widget.analysis.history import EventKind, EventRecord, HistoryWalk, Place
+from ir_trace_widget.api.lookup import function_key
 from ir_trace_widget.api.step import Step, index_of, record_of
 from ir_trace_widget.api.view import Scene, View, store_of
 from ir_trace_widget.model.steps import Side, check_side
 from ir_trace_widget.report.table import Table
+from ir_trace_widget.store import Store
+from ir_trace_widget.support.wording import counted
 
 _SHOWN_CHARACTERS = 160
 
@@ -28,7 +32,10 @@ class Event:
     """Where that text is in the step, from 1. None if it went between two passes."""
     inferred: bool
     between_passes: bool
-    """Whether it happened next to the step, where no pass was dumped, and not in it."""
+    """Whether it happened next to the step, or in it with unprinted passes. No pass is credited."""
+    call_site: int | None = None
+    """For an inlined statement, the line of the call that it replaced, in the step's before."""
+    detail: str = ""
 
 
 class History(View):
@@ -50,24 +57,10 @@ class History(View):
             "ignore": listed_names(ignored),
         }
         self._caption = f"line {line} {side} step {record_of(step).label}"
-        walk = HistoryWalk(store.analyzer, store.record.steps, store.flow(), ignored)
-        self.events = [self._event(each) for each in walk.events(index_of(step), side, line - 1)]
-
-    def _event(self, record: EventRecord) -> Event:
-        step, (unit, offset) = Step(self._store, record.step), record.place
-        parser = self._store.analyzer.parser
-        statements = parser.statements(unit)
-        start = parser.module(record_of(step).compared[record.side == "after"]).start_of.get(unit)
-        return Event(
-            step,
-            record.kind,
-            change_names(record.changes),
-            unit.text_of(statements, statements.at_line(offset)).strip(),
-            record.side,
-            None if start is None else start + offset + 1,
-            record.is_inferred,
-            record.is_between_passes,
-        )
+        walk = HistoryWalk(store.program(), ignored)
+        self.events = [
+            event_of(store, each) for each in walk.events(index_of(step), side, line - 1)
+        ]
 
     def __iter__(self) -> Iterator[Event]:
         return iter(self.events)
@@ -83,7 +76,7 @@ class History(View):
 
     def _table(self) -> Table:
         rows = [
-            (each.step.number, each.step.name, _described(each), _one_line(each.text))
+            (each.step.number, _pass_of(each), _described(each), _one_line(each.text))
             for each in self.events
         ]
         return Table(f"History of {self._caption}", ("step", "pass", "event", "statement"), rows)
@@ -92,12 +85,109 @@ class History(View):
         return f"<History of {self._caption}: {len(self.events)} events>"
 
 
+@dataclass(frozen=True)
+class BlamedLine:
+    line: int
+    text: str
+    made: Event
+    """Of the kind `input` if the statement was there from the start."""
+    changed: Event | None
+    """The latest change since."""
+
+
+class Blame(View):
+    """For each line of a snapshot, the passes that answer for it. Get one from `Trace.blame`."""
+
+    def __init__(self, step: Step, side: Side, function: str | None, ignored: int) -> None:
+        check_side(side)
+        self._store = store = store_of(step)
+        self._caption = f"Blame {side} step {record_of(step).label}"
+        parser, walk = store.analyzer.parser, HistoryWalk(store.program(), ignored)
+        module = parser.module(getattr(step, side))
+        key = None if function is None else function_key(module.functions, function)
+        self._state = {"step": step.number, "ignore": listed_names(ignored), "function": key or ""}
+        self.lines: list[BlamedLine] = []
+        for unit, top in module.start_of.items():
+            for start, stop in pairwise(
+                parser.statements(unit).starts if key in (None, unit.name) else ()
+            ):
+                made, changed = walk.blame(index_of(step), side, top + start)
+                events = event_of(store, made), changed and event_of(store, changed)
+                self.lines += [
+                    BlamedLine(top + at + 1, unit.lines[at], *events) for at in range(start, stop)
+                ]
+
+    def __iter__(self) -> Iterator[BlamedLine]:
+        return iter(self.lines)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, index: int) -> BlamedLine:
+        return self.lines[index]
+
+    def _scene(self) -> Scene:
+        return Scene(self._store, self._state | {"blame": True})
+
+    def _table(self) -> Table:
+        rows = [
+            (each.line, _credit(each.made), _credit(each.changed), each.text[:_SHOWN_CHARACTERS])
+            for each in self.lines
+        ]
+        return Table(self._caption, ("line", "made by", "last changed by", "text"), rows)
+
+    def __repr__(self) -> str:
+        return f"<{self._caption}: {counted(len(self), 'line')}>"
+
+
+def event_of(store: Store, record: EventRecord) -> Event:
+    step, parser = Step(store, record.step), store.analyzer.parser
+
+    def line(place: Place, side: Side) -> int | None:
+        start = parser.module(record_of(step).compared[side == "after"]).start_of.get(place.unit)
+        return None if start is None else start + place.offset + 1
+
+    def text(place: Place) -> str:
+        statements = parser.statements(place.unit)
+        return place.unit.text_of(statements, statements.at_line(place.offset)).strip()
+
+    call = record.call
+    detail = "not followed past here" if record.kind == "unknown" else ""
+    return Event(
+        step,
+        record.kind,
+        change_names(record.changes),
+        text(record.place),
+        record.side,
+        line(record.place, record.side),
+        record.is_inferred,
+        record.is_between_passes,
+        call and line(call, "before"),
+        f"into {call.unit.name}, at {_one_line(text(call))}" if call else detail,
+    )
+
+
+def _credit(event: Event | None) -> str:
+    if not event:
+        return ""
+    if event.kind in ("input", "unknown"):
+        return f"({event.kind})"
+    name = f"{event.step.number} {event.step.name}"
+    name = f"(unprinted, up to {name})" if event.between_passes else name
+    return name + " (inferred)" * event.inferred
+
+
 def _described(event: Event) -> str:
     details = [name for name in CHANGE_NAMES if name in event.changes - {"inserted", "deleted"}]
     details += ["inferred"] * event.inferred + ["between passes"] * event.between_passes
+    details += [event.detail] * bool(event.detail)
     return f"{event.kind} ({', '.join(details)})" if details else event.kind
 
 
 def _one_line(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= _SHOWN_CHARACTERS else f"{line[: _SHOWN_CHARACTERS - 1]}…"
+
+
+def _pass_of(event: Event) -> str:
+    return f"(up to {event.step.name})" if event.between_passes else event.step.name

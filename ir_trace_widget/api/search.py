@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ir_trace_widget.analysis.search import tally
+from ir_trace_widget.analysis.search import matches, tally
 from ir_trace_widget.api.step import Step, record_of, steps_of
 from ir_trace_widget.api.view import Scene, View
 from ir_trace_widget.report.table import Table
@@ -17,6 +17,8 @@ class Count:
     """Matches in the whole program after the step."""
     change: int
     """How many of them the step added, or removed if negative."""
+    between: int = 0
+    """The same for what no printed pass answers for, up to this step."""
 
 
 class Search(View):
@@ -35,7 +37,16 @@ class Search(View):
         is_text = isinstance(query, str) and not regex
         flags = "i" if pattern.flags & re.IGNORECASE else ""
         self._query = str(query) if is_text else f"/{pattern.pattern}/{flags}"
-        tallies = tally(store.analyzer.parser, store.record.steps, pattern)
+        state, measure = store.program(), matches(pattern)
+        tallies = tally(state, measure)
+        firsts = {step.program: step.chain for step in reversed(state.steps)}.values()
+        self._start = sum(measure(unit) for name in firsts for unit in state.chains[name].opening)
+        ends = {
+            step.chain: each.total
+            for step, each in zip(state.steps, tallies, strict=True)
+            if not step.depth
+        }
+        self._end = sum(ends.get(name, 0) for name in firsts)
         self.counts = [
             Count(step, *each) for step, each in zip(steps_of(store), tallies, strict=False)
         ]
@@ -44,7 +55,7 @@ class Search(View):
     @property
     def changes(self) -> list[Count]:
         """The steps at which the count changes."""
-        return [each for each in self.counts if each.change]
+        return [each for each in self.counts if each.change or each.between]
 
     def _scene(self) -> Scene:
         first = {"step": self.changes[0].step.number} if self.changes else {}
@@ -58,11 +69,15 @@ class Search(View):
 
 
 def count_table(search: Search, counts: list[Count]) -> Table:
-    rows = [
-        (each.step.number, record_of(each.step).title, each.count, f"{each.change:+}")
-        for each in counts
-    ]
-    first, last = (search.counts[at] if search.counts else None for at in (0, -1))
-    start, end = first.count - first.change if first else 0, last.count if last else 0
-    caption = f"{search._query}: {start} at the start, {end} at the end"
+    rows: list[tuple[object, ...]] = []
+    for each in counts:
+        step = record_of(each.step)
+        if each.between:
+            count = each.count - each.change
+            rows.append(
+                (step.number, f"(unprinted, up to {step.title})", count, f"{each.between:+}")
+            )
+        if each.change or not each.between:
+            rows.append((step.number, step.title, each.count, f"{each.change:+}"))
+    caption = f"{search._query}: {search._start} at the start, {search._end} at the end"
     return Table(caption, ("step", "pass", "count", "change"), rows)

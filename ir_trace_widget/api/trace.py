@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from ir_trace_widget.api.checks import ATTACHMENT, Bisection, Checks, examine
 from ir_trace_widget.api.diff import Diff, diff_of
 from ir_trace_widget.api.graph import Flow, Graph, graph_of
-from ir_trace_widget.api.history import History
+from ir_trace_widget.api.history import Blame, History
 from ir_trace_widget.api.memory import MemoryPlans, memory_of
 from ir_trace_widget.api.search import Search
 from ir_trace_widget.api.step import Step, StepLike, find_step, outcome_of, record_of, steps_of
@@ -98,6 +98,18 @@ class Trace(View):
     ) -> History:
         """Follow the statement on a line. By default it ignores what the viewer does."""
         return History(self.step(step), line, side, chosen_ignore(self._store.record, ignore))
+
+    def blame(
+        self,
+        step: StepLike,
+        side: Side = "after",
+        *,
+        function: str | None = None,
+        ignore: Iterable[str] | None = None,
+    ) -> Blame:
+        """For each line, the step that made it and the step that last changed it."""
+        chosen = find_step(self._store, step, function)
+        return Blame(chosen, side, function, chosen_ignore(self._store.record, ignore))
 
     def record(
         self, name: str, ir: object, *, language: str | None = None, seconds: float | None = None

@@ -239,6 +239,8 @@ class Language:
     """Whether indentation makes its blocks."""
     counted: Kind = Kind.OPERATION
     """The statements that a summary counts."""
+    renumbered: str = ""
+    """A pattern for references that each dump numbers afresh, defined there or not."""
     is_input: bool = True
     """Whether tools read the text back, so that a snapshot can be run."""
     advice: Advice = field(default_factory=Advice)

@@ -88,6 +88,11 @@ class Statements:
         """The statement that defines each value."""
         return [index for index, form in enumerate(self.forms) for _ in form.defs]
 
+    @cached_property
+    def shapes(self) -> list[int]:
+        """Equal for statements that differ at most in names, operands and debug information."""
+        return [hash(form[2:4]) for form in self.forms]
+
     def at_line(self, line: int) -> int:
         return bisect_right(self.starts, line) - 1
 

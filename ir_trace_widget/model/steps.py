@@ -48,6 +48,8 @@ class StepRecord:
     """Whether passes that were not printed may have a part in its change, so none is credited."""
     origins: tuple[tuple[int, int], ...] = ()
     """What the compiler says became what: each a line before and a line after, from 0."""
+    whole: tuple[Snapshot, Snapshot] | None = None
+    """Where the two texts are parts of a function, such as a loop: that function on each side."""
 
     @property
     def title(self) -> str:
@@ -56,6 +58,11 @@ class StepRecord:
     @property
     def label(self) -> str:
         return f"{self.number} {self.title}"
+
+    @property
+    def observed(self) -> tuple[Snapshot, Snapshot]:
+        """What it tells of the program."""
+        return self.whole or self.compared
 
     @property
     def compared(self) -> tuple[Snapshot, Snapshot]:

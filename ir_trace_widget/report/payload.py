@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ir_trace_widget.analysis.analyzer import Analyzer
-from ir_trace_widget.analysis.flow import trace_flow
 from ir_trace_widget.analysis.pairing.result import Pairing
+from ir_trace_widget.analysis.state import ProgramState
 from ir_trace_widget.model.language import Language
 from ir_trace_widget.model.statements import Module
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
@@ -48,11 +48,12 @@ class PayloadBuilder:
         sent, steps = self._sent, record.steps
         indices = [at for at, step in enumerate(steps) if at >= len(sent) or sent[at] is not step]
         with paused_collector():
-            analysed = [self._step(at, steps[at]) for at in tracked(indices, "Analysing passes")]
+            state = ProgramState(self._analyzer, steps)
+            analysed = [self._step(state, at) for at in tracked(indices, "Analysing passes")]
             stored = pack(self._stored.encode(record, indices))
             derived: Json = {"steps": analysed, "growing": is_growing}
             is_flow_due = not _SHORT_TRACE_STEPS < len(steps) < self._steps_in_flow * _FLOW_GROWTH
-            derived |= {"flow": self._flow(steps)} if is_flow_due or not is_growing else {}
+            derived |= {"flow": self._flow(state)} if is_flow_due or not is_growing else {}
             derived |= self._new_tables(record)
             self.payload = {
                 "version": FORMAT_VERSION,
@@ -63,19 +64,27 @@ class PayloadBuilder:
         self._sent = steps
         return self.payload
 
-    def _step(self, index: int, step: StepRecord) -> list[int]:
-        pairing = self._pairings[self._analyzer.step_pairing(step)]
-        return [index, pairing, *self._analyzer.line_counts(step)]
+    def _step(self, state: ProgramState, index: int) -> list[int]:
+        pairing = self._pairings[state.step_pairing(index)]
+        return [index, pairing, *self._analyzer.line_counts(state.steps[index])]
 
-    def _flow(self, steps: Sequence[StepRecord]) -> Json:
-        flow = trace_flow(self._analyzer.parser, steps)
-        self._steps_in_flow = len(steps)
+    def _flow(self, state: ProgramState) -> Json:
+        self._steps_in_flow, units = len(state.steps), self._stored.units
+        spans = map(state.spans.__getitem__, range(len(state.steps)))
         return {
             "hops": [
-                [hop.step, hop.kind, self._pairings[self._analyzer.pairing(hop.before, hop.after)]]
-                for hop in flow.hops
+                [hop.step, hop.kind, self._pairings[state.pairing(hop)]] for hop in state.hops
             ],
-            "spans": [[flow.spans[at].start, len(flow.spans[at])] for at in range(len(steps))],
+            "spans": [[span.start, len(span)] for span in spans],
+            "chains": [
+                {
+                    "name": name,
+                    "hops": [chain.hops.start, chain.hops.stop],
+                    "opening": [[units[unit], *first] for unit, first in chain.opening.items()],
+                    "fork": chain.fork,
+                }
+                for name, chain in state.chains.items()
+            ],
         }
 
     def _new_tables(self, record: TraceRecord) -> Json:
@@ -101,7 +110,9 @@ class PayloadBuilder:
         links: dict[str, list[int]] = {}
         old = new = 0
         for link in pairing.links:
-            links.setdefault(link.kind, []).extend((link.before - old, link.after - new))
+            # Last the call's line, or -1 for no call, or -2 for a link that the compiler states.
+            extra = -2 if link.is_stated else link.call
+            links.setdefault(link.kind, []).extend((link.before - old, link.after - new, extra))
             old, new = link.before, link.after
         return {
             "before": self._units(pairing.before),
@@ -110,6 +121,8 @@ class PayloadBuilder:
             "links": links,
             "account": pairing.account,
             "notes": pairing.notes,
+            **({"context": self._units(pairing.context)} if pairing.context.units else {}),
+            **({"isTranslation": True} if pairing.is_translation else {}),
         }
 
     def _units(self, module: Module) -> list[int]:

@@ -121,6 +121,7 @@ class StoredEncoder:
 
     def _step(self, index: int, step: StepRecord) -> Json:
         optional = {name: getattr(step, name) for name in _STEP_DEFAULTS}
+        optional["whole"] = step.whole and [self.snapshots[each] for each in step.whole]
         return {
             "index": index,
             "name": step.name,
@@ -160,9 +161,11 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
                 for name, value in each.items()
             }
             index = values.pop("index")
-            # Format 1 lacks `program`, `shared` and `origins`, which take their defaults.
+            # Format 1 lacks `program`, `shared`, `origins` and `whole`, which take their defaults.
             values["origins"] = tuple(map(tuple, each.get("origins", ())))
             values |= {side: snapshots[each[side]] for side in ("before", "after")}
+            if "whole" in each:
+                values["whole"] = snapshots[each["whole"][0]], snapshots[each["whole"][1]]
             steps[index] = StepRecord(**values)
         attachments |= last["attachments"]
     return TraceRecord(

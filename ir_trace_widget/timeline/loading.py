@@ -1,7 +1,7 @@
 """Telling what kind of timeline a file holds, and reading it."""
 
+from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.support.wording import counted
 from ir_trace_widget.timeline.aie.decoding import decode_buffer
 from ir_trace_widget.timeline.aie.packets import Words, words_of_bytes, words_of_text

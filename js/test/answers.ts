@@ -1,6 +1,7 @@
 /** Answers questions about a payload, for tests/report/test_agreement.py to compare with Python's. */
 
 import { readFileSync } from "node:fs";
+import { blameOf } from "../src/analysis/blame";
 import { historyOf } from "../src/analysis/history";
 import { rangePairing } from "../src/analysis/range/compose";
 import { search } from "../src/analysis/search";
@@ -32,6 +33,14 @@ const answers = {
       return [step, kind, changeNames(changes).sort(), side, isInferred, text];
     });
   }),
-  counts: queries.map((query) => search(trace.steps, query).tallies.map(Object.values)),
+  blames: lines.map(([step, side, line]) => {
+    const { unit, offset } = trace.steps[step].pairing[side].statementAt(line - 1);
+    const blamed = blameOf(trace, step, side, unit, ignoredChanges(ignore));
+    const { made, changed } = blamed[unit.table.atLine(offset)];
+    return [made.step, made.kind, changed?.step ?? null];
+  }),
+  counts: queries.map((query) =>
+    search(trace.steps, query).tallies.map((each) => [each.total, each.change, each.between]),
+  ),
 };
 process.stdout.write(JSON.stringify(answers));

@@ -1,6 +1,7 @@
 import pytest
 
 import ir_trace_widget as irt
+from tests import made_traces
 from tests.corpus import SAMPLES, line_of, transformer
 from tests.made_traces import split_pipeline
 
@@ -58,10 +59,19 @@ def test_a_function_that_is_set_aside_is_not_removed():
     assert story(history) == [(1, "input"), (4, "changed"), (6, "changed")]
 
 
-def test_a_change_between_passes_is_not_blamed_on_one():
+def test_what_a_pass_did_beside_those_it_ran_is_its_own():
     history = split_pipeline().history(1, line=5, side="before", ignore={"names"})
     assert story(history) == [(1, "input"), (3, "changed")]
-    assert history[1].between_passes
+    assert not history[1].between_passes
+
+
+def test_a_change_between_passes_is_not_blamed_on_one():
+    first, second = (f"def f(x):\n    return load(x, {n})\n" for n in (1, 2))
+    history = made_traces.trace_of(("a", first, first), ("b", second, second)).history(2, line=2)
+    assert [(event.kind, event.between_passes) for event in history] == [
+        ("input", False),
+        ("changed", True),
+    ]
 
 
 def test_renumbering_is_left_out_where_the_viewer_leaves_it_out():

@@ -29,11 +29,10 @@ def test_a_function_pass_counts_the_whole_program():
     trace = trace_of(
         ("module", f + g, f + g),
         ("function", f, f + "    op()\n", {"scope": "f"}),
-        ("loop", "def g():\n    op()\n", "def g():\n    pass\n", {"scope": "g", "chain": "loop"}),
-        ("function", g, g, {"scope": "g"}),
+        ("function", g, "def g():\n    pass\n", {"scope": "g"}),
     )
     counts = trace.find("op()").counts
-    assert [(each.count, each.change) for each in counts] == [(3, 0), (4, 1), (3, -1), (4, 0)]
+    assert [(each.count, each.change) for each in counts] == [(3, 0), (4, 1), (2, -2)]
 
 
 @pytest.mark.parametrize(("query", "message"), [("(", "invalid regular"), ("", "nothing to find")])

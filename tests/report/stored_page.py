@@ -8,6 +8,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from ir_trace_widget.plugin import Snapshot
 from ir_trace_widget.report.page import render_page
 from ir_trace_widget.report.payload import PayloadBuilder
 from ir_trace_widget.report.stored import FORMAT_VERSION
@@ -33,6 +34,9 @@ def sample_trace(version=FORMAT_VERSION):
     if version > 1:
         said |= {"origins": ((1, 1),), "shared": True}
         failed["program"] = "kernel"
+        said["whole"] = tuple(
+            Snapshot((*each.splitlines(), "z = 1"), "python") for each in (second, third)
+        )
     return trace_of(
         ("lower", first, second, {"phase": "front", "seconds": 0.25}),
         ("fold", second, third, {"phase": "front", "depth": 1, "scope": "f", **said}),

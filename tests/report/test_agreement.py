@@ -70,9 +70,16 @@ def test_python_and_the_page_agree(name, ask_viewer):
             [each.step._index, each.kind, sorted(each.changes), each.side, each.inferred, each.text]
             for each in trace.history(steps[at], line, side)
         ]
+    for (at, side, line), answer in zip(lines[:8], answers["blames"], strict=False):
+        own = trace.blame(steps[at], side)[line - 1]
+        assert answer == [
+            own.made.step._index,
+            own.made.kind,
+            own.changed and own.changed.step._index,
+        ]
     searches = trace.find("load"), trace.find("a[dr]+", regex=True)
     assert answers["counts"] == [
-        [[each.count, each.change] for each in search.counts] for search in searches
+        [[each.count, each.change, each.between] for each in search.counts] for search in searches
     ]
 
 

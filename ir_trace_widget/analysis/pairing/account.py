@@ -25,11 +25,11 @@ _VERBS = (
 )
 
 
-def describe(changed: Iterable[tuple[Form, Form, int]]) -> str:
+def describe(changed: Iterable[tuple[Form, Form, int]], renamed: int = 0) -> str:
     """Takes each statement before and after, with its changes. One with no counterpart is both."""
     gains: Counter[str] = Counter()
     losses: Counter[str] = Counter()
-    edits: Counter[int] = Counter()
+    edits = Counter({change.NAMES: renamed})
     for old, new, found in changed:
         is_replaced = found & change.OPERATION and _label(old) != _label(new)
         if is_replaced or found & change.DELETED:

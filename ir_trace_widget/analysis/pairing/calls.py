@@ -1,16 +1,17 @@
-"""Following statements into a function that was outlined, and out of one that was inlined."""
+"""Following statements that moved to or from another function."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from ir_trace_widget.analysis.pairing.matching import INLINED, UNPAIRED, Program, Scope
-from ir_trace_widget.analysis.pairing.result import Link
-from ir_trace_widget.analysis.sequences import align
-from ir_trace_widget.model.statements import Kind, Unit
-from ir_trace_widget.parser import Parser
+from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Program, Scope
+from ir_trace_widget.model.statements import Form, Kind, Unit
 
 _CALLING = re.compile(r"call|invoke|launch|dispatch|submit|^(?:self|cls|Module)\.")
 _NAME = re.compile(r"""@"([^"]+)"|@([\w$.-]+)|(\w+)""")
+
+_CALLED_SYMBOL = re.compile(r'(?:call|invoke) [^@\n]*@("[^"\n]+"|[\w$.-]+)')
 
 Callees = dict[str, Unit]
 
@@ -20,16 +21,28 @@ def by_short_name(functions: Iterable[Unit]) -> Callees:
     return {name: unit for unit in functions for name in (unit.name.rpartition(".")[2], unit.name)}
 
 
+def callee_of(form: Form, text: str, callees: Callees) -> Unit | None:
+    if form.kind != Kind.OPERATION or not (form.opcode in callees or _is_calling(form.opcode)):
+        return None
+    names = (found[found.lastindex or 0] for found in _NAME.finditer(text))
+    return next((callees[name] for name in names if name in callees), None)
+
+
+@lru_cache(maxsize=4096)
+def _is_calling(opcode: str) -> bool:
+    return bool(_CALLING.search(opcode))
+
+
 def called(program: Program, indices: Iterable[int], callees: Callees) -> list[Unit]:
     """The functions that these statements call, in order and once for each call."""
-    units = []
-    for index in indices:
-        form = program.forms[index]
-        is_call = form.opcode in callees or _CALLING.search(form.opcode)
-        if is_call and form.kind == Kind.OPERATION:
-            names = (found[found.lastindex or 0] for found in _NAME.finditer(program.texts[index]))
-            units += [callees[name] for name in names if name in callees][:1]
-    return units
+    forms, texts = program.forms, program.texts
+    calls = [at for at in indices if forms[at].opcode in callees or _is_calling(forms[at].opcode)]
+    return [unit for index in calls if (unit := callee_of(forms[index], texts[index], callees))]
+
+
+def symbols_called(unit: Unit) -> Counter[str]:
+    """By the text alone, which is far quicker than parsing it."""
+    return Counter(name.strip('"') for name in _CALLED_SYMBOL.findall("\n".join(unit.lines)))
 
 
 def moved_scopes(scope: Scope, removed: Callees, added: Callees) -> Iterator[Scope]:
@@ -53,28 +66,3 @@ def _bodies(program: Program, units: list[Unit]) -> list[list[int]]:
         for unit in dict.fromkeys(units)
     ]
     return [[index for body in bodies for index in body], *bodies] if len(bodies) > 1 else bodies
-
-
-def link_inlined_copies(scope: Scope, callees: Callees, parser: Parser) -> list[Link]:
-    """Link the statements that replaced a call to those of the function that was called."""
-    matching = scope.matching
-    before, after = matching.before, matching.after
-    if not scope.is_open() or not called(before, scope.olds, callees):
-        return []
-    links = []
-    for olds, news in scope.gaps(scope.olds, scope.news):
-        still_called = {unit.name for unit in called(after, news, callees)}
-        sources = [
-            (before.module.start_of[unit] + start, form.operation)
-            for unit in called(before, olds, callees)
-            if unit.name not in still_called
-            for statements in [parser.statements(unit)]
-            for start, form in zip(statements.starts, statements.forms, strict=False)
-            if form.kind == Kind.OPERATION
-        ]
-        free = [new for new in news if matching.backward[new] == UNPAIRED]
-        alignment = align([text for _, text in sources], [after.forms[at].operation for at in free])
-        for left, right in zip(alignment.left, alignment.right, strict=True):
-            matching.backward[free[right]] = INLINED
-            links.append(Link("copied", sources[left][0], after.starts[free[right]]))
-    return links

@@ -32,11 +32,11 @@ def classify(matching: Matching, plan: UnitPlan) -> list[int]:
     before, after, forward = matching.before, matching.after, matching.forward
     image = matching.values.__getitem__
     texts, others, layouts = before.texts, after.texts, Memo(_layout)
-    changes = []
-    for old, form in enumerate(before.forms):
-        new = forward[old]
+    changes = _plain_changes(matching)
+    for old in [at for at, found in enumerate(changes) if found < 0]:
+        form, new = before.forms[old], forward[old]
         if new < 0:
-            changes.append(existence_change(form, change.DELETED))
+            changes[old] = existence_change(form, change.DELETED)
             continue
         other, reads = after.forms[new], after.reads[new]
         same_reads = tuple(map(image, before.reads[old])) == reads
@@ -48,16 +48,43 @@ def classify(matching: Matching, plan: UnitPlan) -> list[int]:
                 found |= change.NAMES
         else:
             found = _form_changes(form, other) | _value_changes(matching, old, new)
+        if found & change.OPERATION and old in matching.unedited:
+            found ^= change.OPERATION
         if texts[old] != others[new] and (not found or layouts[texts[old]] != layouts[others[new]]):
             found |= _spelling_change(matching, old, new, plan)
         if forward[before.parents[old]] != after.parents[new]:
             found |= _WHEN_PLACELESS.get(form.kind, change.NESTING)
-        changes.append(found)
+        changes[old] = found
     for old in _with_other_overwrites(matching):
         changes[old] |= change.OPERANDS
     for old in _reordered(matching, plan):
         changes[old] |= _WHEN_PLACELESS.get(before.forms[old].kind, change.ORDER)
     return changes
+
+
+def _plain_changes(matching: Matching) -> list[int]:
+    """The quick verdict on statements that were at most renamed, and -1 for the others."""
+    before, after, forward = matching.before, matching.after, matching.forward
+    image, names = matching.values.__getitem__, change.NAMES
+    forms, texts, reads, parents = after.forms, after.texts, after.reads, after.parents
+    return [
+        -1
+        if new < 0 or tuple(map(image, read)) != reads[new] or forward[parent] != parents[new]
+        else 0
+        if text == texts[new] and form == forms[new]
+        else names
+        if form[2:5] == (other := forms[new])[2:5]
+        and form[5:7] != other[5:7]
+        and len(form.defs) == len(other.defs)
+        and UNBOUND not in read
+        and "\n" not in text
+        and "\n" not in (spelled := texts[new])
+        and len(text) - len(text.lstrip()) == len(spelled) - len(spelled.lstrip())
+        else -1
+        for form, text, read, parent, new in zip(
+            before.forms, before.texts, before.reads, before.parents, forward, strict=False
+        )
+    ]
 
 
 def _form_changes(form: Form, other: Form) -> int:
@@ -123,11 +150,8 @@ def _complete_values(matching: Matching) -> None:
         matching.values,
         matching.forward,
     )
-    if all(
-        forward[owner] < 0
-        for owner, at in zip(before.owners, values, strict=True)
-        if at == UNPAIRED
-    ):
+    unpaired = [value for value, image in enumerate(values) if image == UNPAIRED]
+    if all(forward[before.owners[value]] < 0 for value in unpaired):
         return
     for old, new in enumerate(forward[:-1]):
         if new < 0 or before.forms[old].operation != after.forms[new].operation:
@@ -159,6 +183,9 @@ def _with_other_overwrites(matching: Matching) -> list[int]:
 def _reordered(matching: Matching, plan: UnitPlan) -> list[int]:
     """The fewest lines that must have moved for siblings to stand as they do."""
     before, after, forward = matching.before, matching.after, matching.forward
+    images = [new for new in forward if new >= 0]
+    if not plan.kept and images == sorted(images):
+        return []
     kept = [(before.module.start_of[u], after.module.start_of[u], UNPAIRED) for u in plan.kept]
     siblings = defaultdict(list, {NO_PARENT: kept})
     for old, parent in enumerate(before.parents):

@@ -14,21 +14,27 @@ def pair_unique_trees(scope: Scope) -> None:
     if not scope.is_open():
         return
     matching = scope.matching
-    olds = _tree_hashes(matching.before, scope.olds)
-    news = _tree_hashes(matching.after, scope.news)
+    before, after = matching.before, matching.after
+    # Where much is settled, a tree ends at the values that are paired already.
+    paired = [at for old in scope.olds for at in before.reads[old]] if matching.settled else []
+    images = {value: image for value in paired if (image := matching.values[value]) >= 0}
+    read = [at for new in scope.news for at in after.reads[new]] if matching.settled else []
+    olds = _tree_hashes(before, scope.olds, images)
+    news = _tree_hashes(
+        after, scope.news, {at: at for at in read if matching.backward[after.owners[at]] >= 0}
+    )
     for old, new in unique_matches(olds, news):
         matching.pair(scope.olds[old], scope.news[new])
 
 
-def _tree_hashes(program: Program, indices: Sequence[int]) -> list[int]:
+def _tree_hashes(program: Program, indices: Sequence[int], by_value: dict[int, int]) -> list[int]:
     forms, shapes, reads, firsts = (
         program.forms,
         program.shapes,
         program.reads,
         program.first_values,
     )
-    by_value: dict[int, int] = {}
-    if indices:
+    if indices and not by_value:
         # Arguments are told apart by position alone, as a signature often changes.
         header = program.parents[indices[-1]]
         while header >= 0 and forms[header].kind != Kind.HEADER:

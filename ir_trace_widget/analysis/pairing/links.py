@@ -1,35 +1,92 @@
 """Guessing where unpaired statements came from or went: one to many, and many to one."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from ir_trace_widget.analysis.pairing.evidence import anchored_sources
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
-from ir_trace_widget.analysis.pairing.result import Link
-from ir_trace_widget.model.statements import Kind
+from ir_trace_widget.analysis.pairing.result import Link, LinkKind
+from ir_trace_widget.analysis.sequences import unique_matches
+from ir_trace_widget.model.statements import Kind, Unit
 
 MAX_RIVALS = 16
 """How many readers of one value are tried as a statement's source."""
 
 
 def infer_links(matching: Matching) -> list[Link]:
+    before, after, forward = matching.before, matching.after, matching.forward
+    olds, news = _unpaired(before, forward), _unpaired(after, matching.backward)
+    if not olds and not news:
+        return []
+    played = matching.in_play(range(len(before.forms)), range(len(after.forms)))
+    links: list[Link] = []
+
+    def gone(kind: LinkKind, found: dict[int, int], *, is_guess: bool = True) -> None:
+        for old, new in list(found.items()):
+            if is_guess and matching.contradicts(old, new):
+                del found[old]
+            else:
+                links.append(Link(kind, before.starts[old], after.starts[new]))
+        olds[:] = [old for old in olds if old not in found]
+
+    def came(kind: LinkKind, found: dict[int, int]) -> None:
+        for new, old in list(found.items()):
+            if matching.contradicts(old, new):
+                del found[new]
+            else:
+                links.append(Link(kind, before.starts[old], after.starts[new]))
+        news[:] = [new for new in news if new not in found]
+
+    gone("merged", _merged(matching, played[0], olds), is_guess=False)
+    came("copied", _copied(matching, news))
+    anchored = anchored_sources(after, news, before, forward)
+    copies = {
+        new: old
+        for new, old in anchored.items()
+        if before.forms[old].opcode == after.forms[new].opcode
+    }
+    came("copied", copies)
+    came("expanded", {new: old for new, old in anchored.items() if new not in copies})
+    sources = set(anchored.values())
+    olds[:] = [old for old in olds if old not in sources]
+    gone("fused", anchored_sources(before, olds, after, matching.backward))
+    moved = _moved(matching, olds, news)
+    gone("moved", moved)
+    news[:] = sorted(set(news).difference(moved.values()))
+    gone("fused", _absorbed(before, after, forward, played[0], olds))
+    came("expanded", _absorbed(after, before, matching.backward, played[1], news))
+    came("expanded", _replaced_in_place(matching, played, olds, news))
+    return links
+
+
+def _moved(matching: Matching, olds: list[int], news: list[int]) -> dict[int, int]:
+    """The only statement of its shape that left one function, and the only one to enter another."""
     before, after = matching.before, matching.after
-    olds, news = _unpaired(before, matching.forward), _unpaired(after, matching.backward)
-    merged = _merged(matching, olds) if olds else {}
-    copied = _copied(matching, news) if news else {}
-    olds = [old for old in olds if old not in merged]
-    news = [new for new in news if new not in copied]
-    fused = _absorbed(before, after, matching.forward, olds)
-    expanded = _absorbed(after, before, matching.backward, news)
-    expanded |= _replaced_in_place(
-        matching, [old for old in olds if old not in fused], [n for n in news if n not in expanded]
-    )
-    starts, images = before.starts, after.starts
-    return [
-        *(Link("merged", starts[old], images[new]) for old, new in merged.items()),
-        *(Link("copied", starts[old], images[new]) for new, old in copied.items()),
-        *(Link("fused", starts[old], images[new]) for old, new in fused.items()),
-        *(Link("expanded", starts[old], images[new]) for new, old in expanded.items()),
-    ]
+    if len(before.spans) < 2 or not olds or not news:
+        return {}
+    shapes = [before.shapes[old] for old in olds], [after.shapes[new] for new in news]
+    moved = {}
+    for left, right in unique_matches(*shapes):
+        old, new = olds[left], news[right]
+        source, target = (
+            before.module.locate(before.starts[old]),
+            after.module.locate(after.starts[new]),
+        )
+        names = source[0].name, target[0].name
+        # Two functions that have nothing to do with each other change alike by chance.
+        if (
+            all(names)
+            and names[0] != names[1]
+            and (_mentions(source[0], names[1]) or _mentions(target[0], names[0]))
+        ):
+            moved[old] = new
+    return moved
+
+
+def _mentions(unit: Unit, function: str) -> bool:
+    name = re.compile(rf"\b{re.escape(function.rpartition('.')[2])}\b")
+    return any(map(name.search, unit.lines))
 
 
 def _unpaired(program: Program, partners: list[int]) -> list[int]:
@@ -39,12 +96,12 @@ def _unpaired(program: Program, partners: list[int]) -> list[int]:
     ]
 
 
-def _merged(matching: Matching, olds: list[int]) -> dict[int, int]:
+def _merged(matching: Matching, readers: Sequence[int], olds: list[int]) -> dict[int, int]:
     """A removed statement whose readers now read its twin."""
     before, after = matching.before, matching.after
     pending = set(olds)
     merged: dict[int, int] = {}
-    for reader in reversed(range(len(before.forms))):
+    for reader in reversed(readers if olds else ()):
         image = merged.get(reader, matching.forward[reader])
         if image >= 0:
             for value, other in zip(before.reads[reader], after.reads[image], strict=False):
@@ -63,7 +120,7 @@ def _copied(matching: Matching, news: list[int]) -> dict[int, int]:
     before, after = matching.before, matching.after
     opcodes = {after.forms[new].opcode for new in news}
     readers = defaultdict(list)
-    for old, form in enumerate(before.forms):
+    for old, form in enumerate(before.forms if news else ()):
         if form.opcode in opcodes:
             for producer in dict.fromkeys(before.producers(old)):
                 readers[form.opcode, form.types, producer].append(old)
@@ -97,12 +154,16 @@ def _likeness(matching: Matching, old: int, new: int) -> int:
 
 
 def _absorbed(
-    program: Program, other: Program, partners: list[int], unpaired: list[int]
+    program: Program,
+    other: Program,
+    partners: list[int],
+    readers: Sequence[int],
+    unpaired: list[int],
 ) -> dict[int, int]:
     """Unpaired statements that feed one whose operation changed belong to that change."""
     pending = set(unpaired)
     absorbed: dict[int, int] = {}
-    for reader in reversed(range(len(program.forms) if pending else 0)):
+    for reader in reversed(readers if pending else ()):
         target = absorbed.get(reader, partners[reader])
         if target < 0:
             continue
@@ -118,13 +179,15 @@ def _absorbed(
     return absorbed
 
 
-def _replaced_in_place(matching: Matching, olds: list[int], news: list[int]) -> dict[int, int]:
+def _replaced_in_place(
+    matching: Matching, played: tuple[Sequence[int], ...], olds: list[int], news: list[int]
+) -> dict[int, int]:
     """New statements come from the removed one in their place that read the same values."""
     before, after = matching.before, matching.after
     if not olds or not news:
         return {}
     expanded: dict[int, int] = {}
-    whole = Scope(matching, range(len(before.forms)), range(len(after.forms)))
+    whole = Scope(matching, *played)
     for removed, added in whole.gaps(olds, news):
         readers = defaultdict(list)
         for old in removed:

@@ -21,12 +21,17 @@ HOLDS = -1
 """In place of an operand's position: the user lies in the statement's region."""
 
 
+def _shifted(numbers: list[int], amount: int) -> list[int]:
+    return [amount + each for each in numbers] if amount else numbers
+
+
 class Program:
     def __init__(self, module: Module, parsed: dict[Unit, Statements]) -> None:
         self.module = module
         self.parsed = parsed
         self.spans: dict[Unit, range] = {}
         self.forms: list[Form] = []
+        self.shapes: list[int] = []
         self.texts: list[str] = []
         self.starts: list[int] = []
         self.stops: list[int] = []
@@ -45,24 +50,23 @@ class Program:
         count = len(statements.forms)
         self.spans[unit] = range(first, first + count)
         self.forms += statements.forms
+        self.shapes += statements.shapes
         self.texts += statement_texts(unit.lines, statements.starts)
-        bounds = [line + start for start in statements.starts]
+        bounds = _shifted(statements.starts, line)
         self.starts += bounds[:-1]
         self.stops += bounds[1:]
-        self.parents += [NO_PARENT if at < 0 else first + at for at in statements.parents]
+        parents = statements.parents
+        self.parents += (
+            [NO_PARENT if at < 0 else first + at for at in parents] if first else parents
+        )
         if value:
             shifted = [*range(value, value + len(statements.owners)), UNBOUND].__getitem__
             self.reads += [tuple(map(shifted, reads)) for reads in statements.reads]
         else:
             self.reads += statements.reads
-        self.first_values += [value + at for at in statements.first_values[:-1]]
-        self.owners += [first + at for at in statements.owners]
+        self.first_values += _shifted(statements.first_values[:-1], value)
+        self.owners += _shifted(statements.owners, first)
         self.overwrites |= {value + new: value + old for new, old in statements.overwrites.items()}
-
-    @cached_property
-    def shapes(self) -> list[int]:
-        """Equal for statements that differ at most in names, operands and debug information."""
-        return [hash((form.operation, form.types)) for form in self.forms]
 
     def users(self, indices: Sequence[int]) -> dict[int, list[tuple[int, int]]]:
         """For each statement, which of these read it, and at which position."""
@@ -81,8 +85,8 @@ class Program:
 
 
 UNPAIRED = -2
-INLINED = -3
-"""Has no counterpart and must not get one: it is a copy of a function that still exists."""
+LINKED = -3
+"""Has no counterpart and must not get one, as a link says where it came from or went."""
 
 Gap = tuple[list[int], list[int]]
 
@@ -90,7 +94,11 @@ Gap = tuple[list[int], list[int]]
 class Matching:
     """`old` always indexes the statements before, and `new` those after."""
 
-    def __init__(self, before: Program, after: Program, *, trust_names: bool) -> None:
+    def __init__(
+        self, before: Program, after: Program, context: Module, *, trust_names: bool
+    ) -> None:
+        self.context = context
+        """The callees that the text before lacks."""
         self.before, self.after = before, after
         self.trust_names = trust_names
         # The last entries map "no parent" and "unbound" to themselves.
@@ -98,6 +106,40 @@ class Matching:
         self.backward = [*[UNPAIRED] * len(after.forms), NO_PARENT]
         self.values = [*[UNPAIRED] * (len(before.owners) - 1), UNBOUND]
         self.is_rough = False
+        self.unedited: set[int] = set()
+        """Statements before that no pass of a range edited, however its dumps spell them."""
+        self.settled: set[int] = set()
+        """Statements before that lie in a stretch which did not change. No stage looks at them."""
+
+    def line_before(self, unit: Unit) -> int:
+        """Functions that the text before does not hold are counted on after its end."""
+        module = self.before.module
+        if unit in module.start_of:
+            return module.start_of[unit]
+        return module.starts[-1] + self.context.start_of[unit]
+
+    def in_play(self, olds: Sequence[int], news: Sequence[int]) -> tuple[Sequence[int], ...]:
+        """These statements, less the settled ones."""
+        settled, backward = self.settled, self.backward
+        if not settled:
+            return olds, news
+        return (
+            [old for old in olds if old not in settled],
+            [new for new in news if backward[new] not in settled],
+        )
+
+    def release(self, old: int) -> None:
+        """Undo a statement's pair, if it has one."""
+        new = self.forward[old] if old >= 0 else UNPAIRED
+        if new >= 0:
+            self.forward[old] = self.backward[new] = UNPAIRED
+            first, count = self.before.first_values[old], len(self.before.forms[old].defs)
+            self.values[first : first + count] = [UNPAIRED] * count
+
+    def contradicts(self, old: int, new: int) -> bool:
+        """Whether what the compiler prints says that these are two different operations."""
+        one, other = self.before.forms[old], self.after.forms[new]
+        return bool(one.anchor and other.anchor) and one.anchor != other.anchor
 
     def pair(self, old: int, new: int) -> None:
         self.forward[old], self.backward[new] = new, old
@@ -136,15 +178,6 @@ class Scope:
     @cached_property
     def old_users(self) -> dict[int, list[tuple[int, int]]]:
         return self.matching.before.users(self.all_olds)
-
-    def release(self, old: int) -> None:
-        """Undo a statement's pair, if it has one."""
-        matching = self.matching
-        new = matching.forward[old] if old >= 0 else UNPAIRED
-        if new >= 0:
-            matching.forward[old] = matching.backward[new] = UNPAIRED
-            first, count = matching.before.first_values[old], len(matching.before.forms[old].defs)
-            matching.values[first : first + count] = [UNPAIRED] * count
 
     def admit_all(self) -> None:
         """Let blank lines and closing braces pair like any other statement."""

@@ -1,13 +1,15 @@
 """Two modules in, their pairing out."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
-from ir_trace_widget.analysis.changes import INSERTED
+from ir_trace_widget.analysis.changes import INSERTED, NAMES
 from ir_trace_widget.analysis.pairing.account import describe
 from ir_trace_widget.analysis.pairing.classify import classify, existence_change
+from ir_trace_widget.analysis.pairing.evidence import Origins, use_origins
 from ir_trace_widget.analysis.pairing.links import infer_links
 from ir_trace_widget.analysis.pairing.matching import Matching, Program
-from ir_trace_widget.analysis.pairing.result import Link, Pairing, Run
+from ir_trace_widget.analysis.pairing.result import NOTHING, Link, Pairing, Run
 from ir_trace_widget.analysis.pairing.stages import match
 from ir_trace_widget.analysis.pairing.units import UnitPlan, plan_units
 from ir_trace_widget.model.statements import Form, Module
@@ -23,31 +25,42 @@ ROUGH_NOTE = (
 Matcher = Callable[[Matching, UnitPlan, Parser], list[Link]]
 
 
-def match_and_link(matching: Matching, plan: UnitPlan, parser: Parser) -> list[Link]:
-    return [] if plan.is_translation else match(matching, plan, parser) + infer_links(matching)
+def match_and_link(
+    matching: Matching, plan: UnitPlan, parser: Parser, origins: Origins = ()
+) -> list[Link]:
+    links = use_origins(matching, origins, may_pair=not plan.is_translation) if origins else []
+    if plan.is_translation:
+        return links
+    return links + match(matching, plan, parser) + infer_links(matching)
+
+
+def unchanged(before: Module, after: Module, changes: int = 0) -> Pairing:
+    """Of two texts that correspond line by line."""
+    count = before.starts[-1]
+    runs = [Run(0, count, 0, count, changes)] if count else []
+    return Pairing(before, after, runs, [], [], frozenset(), "")
 
 
 def pair_modules(
-    parser: Parser, before: Module, after: Module, matcher: Matcher = match_and_link
+    parser: Parser,
+    before: Module,
+    after: Module,
+    matcher: Matcher = match_and_link,
+    context: Module = NOTHING,
 ) -> Pairing:
     if before.units == after.units:
-        count = before.starts[-1]
-        runs = [Run(0, count, 0, count, 0)] if count else []
-        return Pairing(before, after, runs, [], [], frozenset(), "")
+        return unchanged(before, after)
     with paused_collector():
         plan = plan_units(parser, before, after)
         numbered = any(
             language_named(unit.language).numbered for unit in (*plan.before, *plan.after)
         )
         programs = Program(before, plan.before), Program(after, plan.after)
-        matching = Matching(*programs, trust_names=not numbered)
+        matching = Matching(*programs, context, trust_names=not numbered)
         links = sorted(matcher(matching, plan, parser))
         changes = classify(matching, plan)
-        insertions = {
-            new: existence_change(form, INSERTED)
-            for new, form in enumerate(matching.after.forms)
-            if matching.backward[new] < 0
-        }
+        news = [new for new, old in enumerate(matching.backward[:-1]) if old < 0]
+        insertions = {new: existence_change(programs[1].forms[new], INSERTED) for new in news}
         return Pairing(
             before,
             after,
@@ -55,7 +68,9 @@ def pair_modules(
             links,
             plan.notes + [ROUGH_NOTE] * matching.is_rough,
             plan.by_line,
-            describe(_changed_forms(matching, changes, insertions)),
+            describe(_changed_forms(matching, changes, insertions), changes.count(NAMES)),
+            context,
+            plan.is_translation,
         )
 
 
@@ -63,9 +78,9 @@ def _changed_forms(
     matching: Matching, changes: list[int], insertions: dict[int, int]
 ) -> Iterator[tuple[Form, Form, int]]:
     news = matching.after.forms
-    for form, new, found in zip(matching.before.forms, matching.forward, changes, strict=False):
-        if found:
-            yield form, news[new] if new >= 0 else form, found
+    for old in [at for at, found in enumerate(changes) if found and found != NAMES]:
+        form, new = matching.before.forms[old], matching.forward[old]
+        yield form, news[new] if new >= 0 else form, changes[old]
     yield from ((news[new], news[new], found) for new, found in insertions.items())
 
 
@@ -79,20 +94,38 @@ def _runs(
         for count in [len(unit.lines)]
     ]
     starts, stops = after.starts, after.stops
-    pieces += [
-        (start, stop - start, 0, 0, found)
-        if new < 0
-        else (start, stop - start, starts[new], stops[new] - starts[new], found)
-        for start, stop, new, found in zip(
-            before.starts, before.stops, matching.forward, changes, strict=False
-        )
-    ]
+    forward = matching.forward
+    for first, stop in pairwise(_breaks(matching, changes)):
+        start, new = before.starts[first], forward[first]
+        image = (starts[new], stops[forward[stop - 1]] - starts[new]) if new >= 0 else (0, 0)
+        pieces.append((start, before.stops[stop - 1] - start, *image, changes[first]))
     pieces.sort()
     pieces += [(0, 0, starts[at], stops[at] - starts[at], each) for at, each in insertions.items()]
-    return _joined(pieces)
+    return joined(pieces)
 
 
-def _joined(pieces: list[tuple[int, int, int, int, int]]) -> list[Run]:
+def _breaks(matching: Matching, changes: list[int]) -> list[int]:
+    """Where each row of statements starts whose lines correspond one to one, and last the end."""
+    before, after, forward = matching.before, matching.after, matching.forward
+    count = len(changes)
+    breaks = {
+        old
+        for old, earlier, new, found, own in zip(
+            range(1, count), forward, forward[1:], changes, changes[1:], strict=False
+        )
+        if found != own or (new != earlier + 1 if new >= 0 else earlier >= 0)
+    }
+    breaks.update(span.start for span in before.spans.values())
+    breaks.update(matching.backward[span.start] for span in after.spans.values())
+    for program, olds in ((before, range(count)), (after, matching.backward)):
+        if len(program.forms) < sum(len(unit.lines) for unit in program.spans):
+            for old, start, stop in zip(olds, program.starts, program.stops, strict=False):
+                if stop - start > 1 and old >= 0:
+                    breaks.update((old, old + 1))
+    return sorted({count, *(old for old in breaks if old >= 0)})
+
+
+def joined(pieces: list[tuple[int, int, int, int, int]]) -> list[Run]:
     runs = []
     old, olds, new, news, changes = pieces[0]
     for piece in pieces[1:]:

@@ -67,8 +67,8 @@ def pair_closers(matching: Matching) -> None:
 def _closers(program: Program, partners: list[int]) -> dict[int, list[int]]:
     closers = defaultdict(list)
     closer = Kind.CLOSER
-    for index, form in enumerate(program.forms):
-        if form.kind is closer and partners[index] == UNPAIRED and program.parents[index] >= 0:
+    for index in [at for at, partner in enumerate(partners) if partner == UNPAIRED]:
+        if program.forms[index].kind is closer and program.parents[index] >= 0:
             closers[program.parents[index]].append(index)
     return closers
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ir_trace_widget.analysis.pairing.matching import HOLDS, INLINED, UNPAIRED, Scope
+from ir_trace_widget.analysis.pairing.matching import HOLDS, LINKED, UNPAIRED, Scope
 from ir_trace_widget.model.statements import NO_PARENT, Kind
 
 MAX_FAN_OUT = 12
@@ -25,8 +25,8 @@ def repair(scope: Scope) -> bool:
         best = max(scores, key=scores.__getitem__)
         to_beat = _agreement(scope, backward[new], new), _agreement(scope, best, forward[best])
         if scores[best] > max(*to_beat, LOST_OPERAND * len(matching.after.reads[new])):
-            scope.release(best)
-            scope.release(backward[new])
+            matching.release(best)
+            matching.release(backward[new])
             matching.pair(best, new)
             is_repaired = True
     return is_repaired
@@ -54,7 +54,7 @@ def _rivals(scope: Scope, new: int) -> list[int]:
         if len(users) <= MAX_FAN_OUT:
             found += [user for user, position in users if position != HOLDS]
     shape, current = after.shapes[new], backward[new]
-    if current == INLINED:
+    if current == LINKED:
         return []
     return [old for old in found if old >= 0 and old != current and before.shapes[old] == shape]
 
@@ -107,6 +107,6 @@ def repair_labels(scope: Scope) -> None:
         if are_labels and count > max(
             shared[old, forward[old]], shared[matching.backward[new], new]
         ):
-            scope.release(old)
-            scope.release(matching.backward[new])
+            matching.release(old)
+            matching.release(matching.backward[new])
             matching.pair(old, new)

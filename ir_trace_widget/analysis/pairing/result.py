@@ -1,15 +1,20 @@
 """The outcome of pairing, as a plain value in terms of lines, which count from 0 here."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from ir_trace_widget.analysis.changes import MOVED, ORDER
 from ir_trace_widget.analysis.sequences import heaviest_chain
 from ir_trace_widget.model.statements import Module, Unit
 
-LinkKind = Literal["copied", "merged", "fused", "expanded"]
+LinkKind = Literal["copied", "merged", "fused", "expanded", "moved"]
+
+
+NOTHING = Module(())
 
 
 class Run(NamedTuple):
@@ -30,11 +35,16 @@ class Run(NamedTuple):
 
 
 class Link(NamedTuple):
-    """An inferred relation between the statements that start on two lines."""
+    """A relation between the statements that start on two lines."""
 
     kind: LinkKind
     before: int
+    """Past the end of the text before, it counts on in the pairing's `context`."""
     after: int
+    is_stated: bool = False
+    """Whether the compiler says so. Otherwise it is inferred."""
+    call: int = -1
+    """For a copy that was inlined, the line before of the call that it replaced."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +58,25 @@ class Pairing:
     by_line: frozenset[Unit]
     account: str
     """One line, such as `+24 tile.load, -12 tensor.slice, 154 retyped`."""
+    context: Module = NOTHING
+    """The functions that were inlined, where the text before does not hold them."""
+    is_translation: bool = False
+    """Whether the two texts are in different languages."""
+
+    @cached_property
+    def sources(self) -> dict[int, list[Link]]:
+        """By the line after."""
+        return _grouped(self.links, lambda link: link.after)
+
+    @cached_property
+    def heirs(self) -> dict[int, list[Link]]:
+        """By the line before."""
+        return _grouped(self.links, lambda link: link.before)
+
+    @cached_property
+    def known(self) -> Module:
+        """All that links can lead from."""
+        return Module(self.before.units + self.context.units) if self.context.units else self.before
 
     @cached_property
     def _forward(self) -> list[Run]:
@@ -57,10 +86,13 @@ class Pairing:
     def _backward(self) -> list[Run]:
         return sorted(run.mirrored() for run in self.runs if run.after_count)
 
+    def run_at(self, line: int, *, backward: bool = False) -> Run:
+        runs = self._backward if backward else self._forward
+        return runs[bisect_right(runs, line, key=itemgetter(0)) - 1]
+
     def follow(self, line: int, *, backward: bool = False) -> tuple[int | None, int]:
         """Where the statement on a line is on the other side, if anywhere, and its changes."""
-        runs = self._backward if backward else self._forward
-        run = runs[bisect_right(runs, line, key=lambda each: each.before) - 1]
+        run = self.run_at(line, backward=backward)
         if not run.after_count:
             return None, run.changes
         offset = line - run.before if run.before_count == run.after_count else 0
@@ -68,6 +100,13 @@ class Pairing:
 
     def differs(self, ignored: int = 0) -> bool:
         return any(run.changes & ~ignored for run in self.runs)
+
+
+def _grouped(links: list[Link], key: Callable[[Link], int]) -> dict[int, list[Link]]:
+    groups: dict[int, list[Link]] = {}
+    for link in links:
+        groups.setdefault(key(link), []).append(link)
+    return groups
 
 
 def narrowed(pairing: Pairing, function: str) -> list[Run]:

@@ -1,52 +1,92 @@
 """The order in which evidence is used: the strongest first, so that the weak cannot mislead."""
 
 from collections.abc import Callable
+from functools import partial
 
 from ir_trace_widget.analysis.pairing import calls, dataflow, likeness, position
+from ir_trace_widget.analysis.pairing.evidence import pair_anchored
+from ir_trace_widget.analysis.pairing.inlining import link_clone, pair_inlined
 from ir_trace_widget.analysis.pairing.likeness import Keys, Likeness
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.pairing.repair import repair, repair_labels
-from ir_trace_widget.analysis.pairing.result import Link
+from ir_trace_widget.analysis.pairing.result import NOTHING, Link
+from ir_trace_widget.analysis.pairing.seeding import settle
 from ir_trace_widget.analysis.pairing.units import UnitPlan
-from ir_trace_widget.model.statements import Kind, Statements, Unit
+from ir_trace_widget.model.statements import Kind, Module, Statements, Unit
 from ir_trace_widget.parser import Parser
 
 MAX_REPAIRS = 3
 
 
 def match(matching: Matching, plan: UnitPlan, parser: Parser) -> list[Link]:
-    """Fill `matching`. Returns the links from functions to their inlined copies."""
+    """Fill `matching`. Returns the links from functions to their inlined copies and clones."""
     before, after = matching.before, matching.after
-    scopes = [Scope(matching, _outside_functions(before), _outside_functions(after))]
-    for old, new in plan.functions:
-        spans = before.spans[old], after.spans[new]
-        if _have_one_structure(plan.before[old], plan.after[new]):
-            for pair in zip(*spans, strict=True):
-                matching.pair(*pair)
-        else:
-            scopes.append(Scope(matching, *spans))
-            _pair_headers(matching, *spans)
+    is_anchored = any(form.anchor for form in before.forms)
+    may_settle = not (matching.trust_names or is_anchored) and max(matching.forward) < 0
+    known = (*matching.context.units, *before.module.functions.values())
+    callees = calls.by_short_name(known) if len(known) > 1 and plan.functions else {}
     removed = calls.by_short_name(_unmatched(before, {old for old, _ in plan.functions}))
     added = calls.by_short_name(_unmatched(after, {new for _, new in plan.functions}))
-    callees = calls.by_short_name(before.module.functions.values()) if scopes[1:] else {}
-    links = []
+    if matching.trust_names:
+        # Where names are kept, they follow a callee that is gone better than its order does.
+        callees = {name: unit for name, unit in callees.items() if name not in removed}
+    alone = partial(_match_alone, parser, matching.trust_names)
+    scopes = [Scope(matching, _outside_functions(before), _outside_functions(after))]
+    links: list[Link] = []
+    for old, new in plan.functions:
+        spans = before.spans[old], after.spans[new]
+        is_free = max(matching.forward[spans[0].start : spans[0].stop]) == UNPAIRED
+        if is_free and _have_one_structure(plan.before[old], plan.after[new]):
+            for pair in zip(*spans, strict=True):
+                matching.pair(*pair)
+            continue
+        _pair_headers(matching, *spans)
+        inlined = pair_inlined(matching, old, new, callees, parser, alone) if callees else None
+        if inlined is None and may_settle:
+            settle(matching, *spans)
+        links += inlined or ()
+        scopes.append(Scope(matching, *matching.in_play(*spans)))
+    if is_anchored:
+        for scope in (*scopes, Scope(matching, range(len(before.forms)), range(len(after.forms)))):
+            pair_anchored(scope)
     for scope in scopes:
-        _pair_unedited(scope)
-        for moved in calls.moved_scopes(scope, removed, added):
-            _pair_unedited(moved)
-            _run(position.align_gaps, moved, likeness.same_opcode)
-        links += calls.link_inlined_copies(scope, callees, parser)
-        _pair_edited(scope)
-        for _ in range(MAX_REPAIRS):
-            if not repair(scope):
-                break
-            scope.reopen()
-            _pair_alike(scope, likeness.same_shape)
-        repair_labels(scope)
+        _pair_scope(scope, removed, added)
+    for model, clone in plan.clones:
+        links += link_clone(matching, model, clone, parser, alone)
     position.pair_closers(matching)
     for scope in scopes:
         position.pair_blanks(scope)
     return links
+
+
+def _match_alone(
+    parser: Parser, trust_names: bool, old: Unit, statements: Statements, new: Unit
+) -> list[int]:
+    sides = {old: statements}, {new: parser.statements(new)}
+    before, after = (Program(Module(tuple(side)), side) for side in sides)
+    matching = Matching(before, after, NOTHING, trust_names=trust_names)
+    spans = before.spans[old], after.spans[new]
+    _pair_headers(matching, *spans)
+    if not trust_names:
+        settle(matching, *spans)
+    scope = Scope(matching, *matching.in_play(*spans))
+    pair_anchored(scope)
+    _pair_scope(scope, {}, {})
+    return matching.forward[:-1]
+
+
+def _pair_scope(scope: Scope, removed: calls.Callees, added: calls.Callees) -> None:
+    _pair_unedited(scope)
+    for moved in calls.moved_scopes(scope, removed, added):
+        _pair_unedited(moved)
+        _run(position.align_gaps, moved, likeness.same_opcode)
+    _pair_edited(scope)
+    for _ in range(MAX_REPAIRS):
+        if not repair(scope):
+            break
+        scope.reopen()
+        _pair_alike(scope, likeness.same_shape)
+    repair_labels(scope)
 
 
 def _pair_unedited(scope: Scope) -> None:
@@ -78,10 +118,15 @@ def _pair_alike(scope: Scope, alike: Likeness) -> None:
 def _pair_edited(scope: Scope) -> None:
     for stage in (dataflow.follow_operands, dataflow.follow_users, position.align_gaps):
         _run(stage, scope, likeness.same_opcode)
+    loose = scope.olds if scope.is_open() else []
     _run(position.align_gaps, scope, likeness.same_family)
     if scope.matching.trust_names:
         _run(position.align_gaps, scope, likeness.same_names)
     _run(position.pair_replacements, scope, likeness.same_kind)
+    matching = scope.matching
+    for old in loose:
+        if (new := matching.forward[old]) >= 0 and matching.contradicts(old, new):
+            matching.release(old)
 
 
 def _run(stage: Callable[[Scope, Keys, Keys], None], scope: Scope, alike: Likeness) -> bool:
@@ -107,7 +152,7 @@ def _have_one_structure(old: Statements, new: Statements) -> bool:
 def _pair_headers(matching: Matching, olds: range, news: range) -> None:
     old = next((at for at in olds if matching.before.forms[at].kind == Kind.HEADER), UNPAIRED)
     new = next((at for at in news if matching.after.forms[at].kind == Kind.HEADER), UNPAIRED)
-    if UNPAIRED not in (old, new):
+    if UNPAIRED not in (old, new) and matching.forward[old] == matching.backward[new] == UNPAIRED:
         matching.pair(old, new)
 
 

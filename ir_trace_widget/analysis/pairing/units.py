@@ -1,7 +1,9 @@
 """Which functions of two snapshots correspond, and which need no second look."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ir_trace_widget.analysis.sequences import heaviest_chain
@@ -24,6 +26,8 @@ class UnitPlan(NamedTuple):
     is_translation: bool
     """Whether the two are in different languages, so that no statement has a counterpart."""
     notes: list[str]
+    clones: Sequence[tuple[Unit, Unit]] = ()
+    """Each new function that is a copy of one that stays, after that one."""
 
 
 def plan_units(parser: Parser, before: Module, after: Module) -> UnitPlan:
@@ -44,7 +48,25 @@ def plan_units(parser: Parser, before: Module, after: Module) -> UnitPlan:
     removed = [u for u in olds if u.name and u.name not in after.functions and u not in by_line]
     added = [u for u in news if u.name and u.name not in before.functions and u not in by_line]
     functions += _renamed(removed, added, both)
-    return UnitPlan(kept, olds, news, functions, by_line, False, notes)
+    taken = {new for _, new in functions}
+    fresh = [unit for unit in added if unit not in taken]
+    return UnitPlan(
+        kept, olds, news, functions, by_line, False, notes, _clones(parser, before, fresh)
+    )
+
+
+def _clones(parser: Parser, before: Module, added: list[Unit]) -> list[tuple[Unit, Unit]]:
+    """A compiler names a clone after its model, as in `f.specialized.1`."""
+    clones = []
+    for new in added:
+        stems = (new.name[: found.start()] for found in re.finditer(r"[._$]", new.name))
+        for model in reversed([before.functions[at] for at in stems if at in before.functions]):
+            bodies = (_body(parser.statements(unit)) for unit in (model, new))
+            old, own = (Counter(body) for body in bodies)
+            if 2 * (old & own).total() >= MIN_LIKENESS * (old.total() + own.total()) > 0:
+                clones.append((model, new))
+                break
+    return clones
 
 
 def _kept_units(before: Module, after: Module) -> list[Unit]:

@@ -1,7 +1,7 @@
 """The IR below a banner, less whatever else was written to the same stream, and its blocks."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -73,60 +73,6 @@ def loop_blocks(lines: Sequence[str]) -> list[Block]:
 
 def is_number(label: str) -> bool:
     return label.isdecimal() and len(label) < 10
-
-
-class ControlFlow:
-    """A function's blocks by label, and its loops by header."""
-
-    def __init__(self, lines: Sequence[str]) -> None:
-        self._blocks = {block.label: block for block in split_blocks(lines)}
-        self._predecessors: dict[str, list[str]] = {label: [] for label in self._blocks}
-        self._finished: dict[str, int] = {}
-        self.latches: dict[str, list[str]] = {}
-        stack = [(label, self._successors(label)) for label in list(self._blocks)[:1]]
-        entered = {label for label, _ in stack}
-        while stack:
-            label, successors = stack[-1]
-            for successor in successors:
-                self._predecessors[successor].append(label)
-                if successor not in entered:
-                    entered.add(successor)
-                    stack.append((successor, self._successors(successor)))
-                    break
-                if successor not in self._finished:
-                    self.latches.setdefault(successor, []).append(label)
-            else:
-                self._finished[stack.pop()[0]] = len(self._finished)
-
-    def _successors(self, label: str) -> Iterator[str]:
-        return (each for each in self._blocks[label].successors if each in self._blocks)
-
-    def loop(self, header: str, order: Sequence[str]) -> tuple[str, ...]:
-        """The loop's lines, with its blocks in the order of another dump's, where that fits."""
-        members, waiting = {header}, list(self.latches[header])
-        while waiting:
-            if (label := waiting.pop()) not in members:
-                members.add(label)
-                waiting += self._predecessors[label]
-        inside = list(order)
-        if len(order) == len(members) and all(map(is_number, [*order, *members])):
-            # Numbers shift, but they rise through the function.
-            shifted = dict(zip(sorted(order, key=int), sorted(members, key=int), strict=True))
-            inside = [shifted[label] for label in order]
-        if set(inside) != members or inside[0] != header:
-            inside = sorted(members, key=self._finished.__getitem__, reverse=True)
-        entries = [label for label in self._predecessors[header] if label not in members]
-        exits = [to for label in inside for to in self._successors(label) if to not in members]
-        lines: list[str] = []
-        if len(entries) == 1 and len(self._blocks[entries[0]].successors) == 1:
-            lines += [PREHEADER, *self._printed(entries), LOOP]
-        lines += self._printed(inside)
-        if exits:
-            lines += [EXITS, *self._printed(exits)]
-        return tuple(lines[:-1])
-
-    def _printed(self, labels: list[str]) -> list[str]:
-        return [line for label in labels for line in (*self._blocks[label].lines, "")]
 
 
 Lines = tuple[str, ...]

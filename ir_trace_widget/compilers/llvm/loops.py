@@ -1,106 +1,313 @@
-"""Finding the other side of a loop pass, whose banner need not say which loop it ran on."""
+"""Putting the loop that a loop pass printed back in its function.
+
+LLVM prints only the loop's blocks, its preheader and its exits, numbered as in the function that
+the pass left. The other blocks are taken to be as they were, and are numbered to fit.
+"""
 
 import re
+from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein
 
-from ir_trace_widget.compilers.llvm.bodies import ControlFlow, Lines, is_number, loop_blocks
-from ir_trace_widget.compilers.llvm.numbering import LineTable, Numbering, follow_debug_shift
+from ir_trace_widget.compilers.llvm.bodies import Block, Lines, is_number, split_blocks
+from ir_trace_widget.compilers.llvm.numbering import LineTable, Numbering
+from ir_trace_widget.languages.llvm.lexing import EXITS, LOOP, NAME, PREHEADER
 
-_NUMBER = re.compile(r"(?:%|^(?=\d+:))(\d+)(?:: +)?|([!#]\d+)", re.MULTILINE)
-_CANDIDATES = 8
-_LEAST_SIMILARITY = 0.5
-
-
-class _Loop(NamedTuple):
-    header: str
-    lines: Lines
-    """Empty until a pass prints the loop."""
-    changes_seen: int
-
-
-class Match(NamedTuple):
-    lines: Lines | None
-    other_changes: tuple[str, ...] = ()
-    """The passes that changed other loops since `lines` were printed; those may nest in this."""
+_DEFINITION = re.compile(r"^(?:  %(?=\d+ = )|(?=\d+:))(\d{1,9})", re.MULTILINE)
+_NUMBERED = re.compile(r"(%|\n(?=\d+:))(\d{1,9})\b")
+_VALUE = re.compile(rf"%({NAME})")
+_COPY = 100_000_000
+"""Added to a number, it makes one that the function does not use."""
+_FINAL = "\1"
+"""Before a name, it keeps that from being renumbered."""
+_CANDIDATES = 4
+_LEAST_SIMILARITY = 0.4
+UNKNOWN = "unknown."
+"""Begins the name of a value or block whose new number no dump tells."""
+_INCOMING = re.compile(r"\[ ([^][]+), %([^][ ]+) \]")
 
 
-class Loops:
-    """One function's loops, from one dump of the whole function to the next."""
+class ControlFlow:
+    """A function's blocks by label, and its loops by header."""
 
-    def __init__(self, function: Lines, table: LineTable) -> None:
-        self._flow = ControlFlow(function)
-        self._table = table
-        self._loops = [_Loop(header, (), 0) for header in self._flow.latches]
-        self._by_header = {loop.header: index for index, loop in enumerate(self._loops)}
-        self._current: int | None = None
-        self._changes = 0
-        self._last_change: dict[str, int] = {}
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.by_label = {block.label: block for block in split_blocks(lines)}
+        self._predecessors: dict[str, list[str]] = {label: [] for label in self.by_label}
+        self._finished: dict[str, int] = {}
+        self.latches: dict[str, list[str]] = {}
+        stack = [(label, self._successors(label)) for label in list(self.by_label)[:1]]
+        entered = {label for label, _ in stack}
+        while stack:
+            label, successors = stack[-1]
+            for successor in successors:
+                self._predecessors[successor].append(label)
+                if successor not in entered:
+                    entered.add(successor)
+                    stack.append((successor, self._successors(successor)))
+                    break
+                if successor not in self._finished:
+                    self.latches.setdefault(successor, []).append(label)
+            else:
+                self._finished[stack.pop()[0]] = len(self._finished)
 
-    def advance(self, name: str, lines: Lines) -> Match:
-        """Take what a pass printed, and give the same loop as it was last known."""
-        labels = [block.label for block in loop_blocks(lines)]
-        header = labels[0] if labels else ""
-        index = self._find(header, labels, lines)
-        match = Match(None) if index is None else self._match(index, labels, lines)
-        if match.lines != lines:
-            self._changes += 1
-            self._last_change[name] = self._changes
-        loop = _Loop(header, lines, self._changes)
-        if index is None or (match.lines != lines and not self._loops[index].lines):
-            # This may be a new loop that only resembles the known one, so both are kept.
-            index = len(self._loops)
-            self._loops.append(loop)
-        self._loops[index] = loop
-        self._current = self._by_header[header] = index
-        return match
+    def _successors(self, label: str) -> Iterator[str]:
+        return (each for each in self.by_label[label].successors if each in self.by_label)
 
-    def _match(self, index: int, labels: list[str], lines: Lines) -> Match:
-        loop, known = self._loops[index], self._text(index, labels)
-        if not loop.lines and known != lines:
-            (known,) = Numbering(lines, self._table).restate([(known, lines)])
-        else:
-            known = follow_debug_shift(known, lines, self._table)
-        others = tuple(name for name, at in self._last_change.items() if at > loop.changes_seen)
-        # Changes elsewhere in the function shift the numbers here.
-        is_shifted = bool(others) and _renumbered(known) == _renumbered(lines)
-        return Match(lines if is_shifted else known, others)
+    def loop(self, header: str, order: Sequence[str]) -> tuple[str, ...]:
+        """The loop's lines, with its blocks in the order of another dump's, where that fits."""
+        members, waiting = {header}, list(self.latches[header])
+        while waiting:
+            if (label := waiting.pop()) not in members:
+                members.add(label)
+                waiting += self._predecessors[label]
+        inside = list(order)
+        if len(order) == len(members) and all(map(is_number, [*order, *members])):
+            # Numbers shift, but they rise through the function.
+            shifted = dict(zip(sorted(order, key=int), sorted(members, key=int), strict=True))
+            inside = [shifted[label] for label in order]
+        if set(inside) != members or inside[0] != header:
+            inside = sorted(members, key=self._finished.__getitem__, reverse=True)
+        entries = [label for label in self._predecessors[header] if label not in members]
+        exits = [to for label in inside for to in self._successors(label) if to not in members]
+        lines: list[str] = []
+        if len(entries) == 1 and len(self.by_label[entries[0]].successors) == 1:
+            lines += [PREHEADER, *self._printed(entries), LOOP]
+        lines += self._printed(inside)
+        if exits:
+            lines += [EXITS, *self._printed(exits)]
+        return tuple(lines[:-1])
 
-    def _text(self, index: int, order: list[str]) -> Lines:
-        loop = self._loops[index]
-        return loop.lines or self._flow.loop(loop.header, order)
+    def _printed(self, labels: list[str]) -> list[str]:
+        return [line for label in labels for line in (*self.by_label[label].lines, "")]
 
-    def _find(self, header: str, labels: list[str], lines: Lines) -> int | None:
-        likely = [at for at in (self._current, self._by_header.get(header)) if at is not None]
-        for index in likely:
-            if self._text(index, labels) == lines:
-                return index
 
-        def distance(index: int) -> int:
-            other = self._loops[index].header
-            if is_number(header) and is_number(other):
-                return abs(int(header) - int(other))
-            return other not in labels
+class Spliced(NamedTuple):
+    loop: Lines
+    """As it was last known."""
+    old: Lines
+    """The function that holds that."""
+    new: Lines
+    """The function that holds the printed loop."""
+    is_exact: bool
+    """Whether the numbers leave no room for a change outside the printed blocks."""
 
-        outline = self._table.outline(lines)
-        candidates = [*nsmallest(_CANDIDATES, range(len(self._loops)), key=distance), *likely]
-        similarity = {
-            index: Indel.normalized_similarity(
-                self._table.outline(self._text(index, labels)), outline
-            )
-            for index in candidates
+
+class _Parts(NamedTuple):
+    preheader: list[Block]
+    members: list[Block]
+    exits: list[Block]
+
+
+def _parts(lines: Lines) -> _Parts:
+    start = lines.index(LOOP) if LOOP in lines else 0
+    stop = lines.index(EXITS) if EXITS in lines else len(lines)
+    exits = {block.label: block for block in split_blocks(lines[stop:])}
+    preheader = split_blocks(lines[:start]) if lines[:1] == (PREHEADER,) else []
+    return _Parts(preheader, split_blocks(lines[start:stop]), list(exits.values()))
+
+
+def splice_loop(function: Lines, printed: Lines, table: LineTable) -> Spliced | None:
+    """None if no loop of the function is like the printed one."""
+    flow, new = ControlFlow(function), _parts(printed)
+    known = _likest(flow, new, printed, table) if new.members else None
+    if known is None:
+        return None
+    known, old = Numbering(printed, table).restate([(known, printed), (function, ())])
+    if known == printed:
+        return Spliced(known, old, old, is_exact=True)
+    blocks = [
+        each._replace(lines=old[each.start :][: len(each.lines)]) for each in flow.by_label.values()
+    ]
+    splice = _Splice(blocks, _parts(known), new, table)
+    head = old[: blocks[0].start]
+    return Spliced(known, old, (*head, *splice.text().split("\n"), "}"), splice.is_exact)
+
+
+def similarity(one: Lines, other: Lines, table: LineTable) -> float:
+    return Indel.normalized_similarity(table.outline(one), table.outline(other))
+
+
+def _likest(flow: ControlFlow, new: _Parts, printed: Lines, table: LineTable) -> Lines | None:
+    labels = [block.label for block in new.members]
+
+    def distance(header: str) -> int:
+        if is_number(header) and is_number(labels[0]):
+            return abs(int(header) - int(labels[0]))
+        return (header != labels[0]) + (header not in labels)
+
+    best, most = None, _LEAST_SIMILARITY
+    for header in nsmallest(_CANDIDATES, flow.latches, key=distance):
+        lines = flow.loop(header, labels)
+        likeness = similarity(lines, printed, table)
+        # Look-alike loops are told apart by their places.
+        if likeness > most:
+            best, most = lines, likeness + 0.1
+        if most >= 1:
+            break
+    return best
+
+
+class _Splice:
+    def __init__(self, blocks: list[Block], old: _Parts, new: _Parts, table: LineTable) -> None:
+        self._blocks, self._old, self._new, self._table = blocks, old, new, table
+        self._printed = {block.label: block for part in new for block in part}
+        self._numbers: dict[str, str] = {}
+        """From the function's to the printed loop's."""
+        self._targets: dict[str, int] = {}
+        """The numbers that the printed blocks' branches give to other blocks."""
+        self._replaced = {block.label for block in old.members}
+        self._guard: Block | None = None
+        firsts = (_DEFINITION.search("\n".join(block.lines)) for block in blocks)
+        self._first = next((int(found[1]) for found in firsts if found), 0)
+        """The numbers below it are the arguments' and the entry block's."""
+        self.is_exact = True
+        self._match(*([line for at in part.members for line in at.lines] for part in (old, new)))
+        self._match_preheaders()
+        self._match_exits()
+
+    def _match(self, old: Sequence[str], new: Sequence[str]) -> None:
+        for span in Levenshtein.opcodes(self._table.outline(old), self._table.outline(new)):
+            lines = old[span.src_start : span.src_end], new[span.dest_start : span.dest_end]
+            for one, other in zip(*lines, strict=False):
+                own, image = _DEFINITION.match(one), _DEFINITION.match(other)
+                if own and image and (one[0] == " ") == (other[0] == " "):
+                    self._numbers[own[1]] = image[1]
+
+    def _replace(self, old: Block, new: Block) -> None:
+        self._replaced.add(old.label)
+        self._match(old.lines, new.lines)
+        self._numbers[old.label] = new.label
+
+    def _match_preheaders(self) -> None:
+        for old, new in zip(self._old.preheader, self._new.preheader, strict=False):
+            predecessors = new.lines[0].partition("; preds = ")[2].split(", ") if new.label else []
+            follows_it = f"%{old.label}" in predecessors or not old.label
+            if old.label == new.label or (is_number(new.label) and not follows_it):
+                self._replace(old, new)
+            else:
+                # Rotation leaves the old one to guard the loop, with the header's test.
+                self._guard, self.is_exact = old, False
+
+    def _match_exits(self) -> None:
+        def body(block: Block) -> list[str]:
+            return self._table.outline([at for at in block.lines[1:] if " = phi " not in at])
+
+        def likeness(old: Block, new: Block) -> float:
+            if not (is_number(old.label) and is_number(new.label)):
+                return float(old.label == new.label)
+            distance = abs(int(old.label) - int(new.label))
+            return Indel.normalized_similarity(body(old), body(new)) - distance / 1e6
+
+        olds, news = list(self._old.exits), list(self._new.exits)
+        trials = [(likeness(old, new), old, new) for old in olds[:64] for new in news[:64]]
+        for score, old, new in sorted(trials, key=lambda trial: -trial[0]):
+            if score > _LEAST_SIMILARITY and old in olds and new in news:
+                olds.remove(old)
+                news.remove(new)
+                self._replace(old, new)
+                self._aim(old.successors, new.successors)
+        # A new exit leads to the block that was the exit.
+        self._aim([old.label for old in olds], [at for new in news for at in new.successors[:1]])
+        self.is_exact &= not olds
+
+    def _aim(self, olds: Sequence[str], news: Sequence[str]) -> None:
+        for old, new in zip(olds, news, strict=True) if len(olds) == len(news) else ():
+            if is_number(new) and new not in self._printed:
+                self._targets[old] = int(new)
+
+    def text(self) -> str:
+        """The function's blocks."""
+        taken = {
+            label: [int(at) for at in _DEFINITION.findall("\n".join(block.lines))]
+            for label, block in self._printed.items()
         }
-        best = max(similarity, key=similarity.__getitem__, default=None)
-        return best if best is not None and similarity[best] >= _LEAST_SIMILARITY else None
+        layout = self._layout(taken)
+        used = {number for numbers in taken.values() for number in numbers}
+        following = self._first
+        for label, text in layout:
+            if text is None:
+                if numbers := taken[label]:
+                    self.is_exact &= following == numbers[0]
+                    following = numbers[-1] + 1
+                continue
+            for name in _DEFINITION.findall(text):
+                wanted = self._targets.get(name, following)
+                self.is_exact &= following == wanted and wanted not in used
+                following = wanted + 1
+                self._numbers[name] = self._unknown(name) if wanted in used else str(wanted)
+                used.add(wanted)
+        own = [f"\n{text}" for _, text in layout if text is not None]
+        outside = iter(self._renumbered("\0".join(own)).split("\0"))
+        return "\n\n".join(
+            "\n".join(self._printed[label].lines) if text is None else next(outside)[1:]
+            for label, text in layout
+        )
 
+    def _unknown(self, name: str) -> str:
+        self.is_exact = False
+        return f"{UNKNOWN}{name}"
 
-def _renumbered(lines: Lines) -> str:
-    """Values, blocks and metadata numbered in order of first mention."""
-    numbers: dict[str, int] = {}
+    def _renumbered(self, text: str) -> str:
+        parts = _NUMBERED.split(text)
+        numbers = self._numbers
+        for name in set(parts[2::3]) - numbers.keys():
+            numbers[name] = name if int(name) < self._first else self._unknown(name)
+        parts[2::3] = map(numbers.__getitem__, parts[2::3])
+        return "".join(parts).replace(_FINAL, "")
 
-    def renumber(found: re.Match[str]) -> str:
-        return f"%{numbers.setdefault(found[1] or found[2], len(numbers))}"
+    def _layout(self, taken: dict[str, list[int]]) -> list[tuple[str, str | None]]:
+        """Each block's label and its text, which is None for a printed one."""
+        places = {block.label: at for at, block in enumerate(self._blocks)}
+        waiting = list(self._printed)
+        is_numbered = all(is_number(label) for label in waiting if label)
+        if is_numbered:
+            waiting.sort(key=lambda label: int(label or -1))
+        else:
+            # A new block goes with the one that is printed before it.
+            place = min(places[label] for label in self._replaced)
+            order = {label: (place := places.get(label, place)) for label in waiting}
+            waiting.sort(key=order.__getitem__)
+        last = max(places[label] for label in self._replaced)
+        layout: list[tuple[str, str | None]] = []
+        following, is_past_one = 0, False
+        for position, block in enumerate(self._blocks):
+            if block.label in self._replaced or (not is_numbered and block.label in self._printed):
+                is_past_one = True
+                continue
+            if is_numbered and self._guard and block.label == self._guard.label:
+                is_past_one, following = True, int(block.label or self._first)
+            text = self._outside_text(block)
+            size = len(_DEFINITION.findall(text)) if is_past_one and waiting else 0
+            while waiting and (
+                position > last or (
+                    order[waiting[0]] < position
+                    if not is_numbered
+                    else is_past_one and (not following or following + size > int(waiting[0] or 0))
+                )
+            ):  # fmt: skip
+                layout.append((waiting[0], None))
+                following = max(taken[waiting.pop(0)], default=following) + 1
+            layout.append((block.label, text))
+            following += size
+        return layout + [(label, None) for label in waiting]
 
-    return _NUMBER.sub(renumber, "\n".join(lines))
+    def _outside_text(self, block: Block) -> str:
+        if not self._guard or block.label != self._guard.label:
+            return "\n".join(block.lines)
+        header, label = self._old.members[0], self._new.preheader[0].label
+        first = header.lines[1:]
+        # The guard is the header's first run, in which each phi has its value from outside.
+        names = {each.label: f"%{_FINAL}{label}" for each in self._old.members}
+        for line in first:
+            if " = phi " in line:
+                values = [value for value, source in _INCOMING.findall(line) if source not in names]
+                names[line.split()[0][1:]] = values[0] if values else "undef"
+        copied = [at for at in first if " = phi " not in at and "#dbg_" not in at]
+        for line in copied:
+            if found := _VALUE.match(line, 2):
+                name = found[1]
+                names[name] = f"%{_COPY + int(name) if is_number(name) else UNKNOWN + name}"
+        text = _VALUE.sub(lambda found: names.get(found[1], found[0]), "\n".join(copied))
+        return "\n".join((*block.lines[:-1], text))

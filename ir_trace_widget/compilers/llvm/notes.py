@@ -12,9 +12,8 @@ NOT_PRINTED = "LLVM says that this pass changed nothing, and the log does not ho
 CUT_OFF = "The log is cut off in this dump, so whatever it lacks looks like a change."
 CUT_OFF_LATER = "The log is cut off just after this pass."
 LOOP = (
-    "LLVM prints only the loop's blocks. They are compared with the most similar loop of the "
-    "neighbouring dumps, renumbered to match. That is an inference; -print-loop-func-scope makes "
-    "it exact."
+    "LLVM prints only the loop's blocks. They are put back in the function in place of its most "
+    "similar loop. That is an inference; -print-loop-func-scope makes it exact."
 )
 RESTATED = (
     "Each dump numbers attribute groups and metadata afresh, so the #N and !N of the neighbouring "
@@ -42,7 +41,9 @@ _MOST_NAMES = 6
 
 def includes(passes: Sequence[str]) -> tuple[str, ...]:
     return _naming(
-        "This step also shows the changes of {}, for which LLVM printed a loop or nothing.", passes
+        "This step also shows the changes of {}, which LLVM did not print in full, so no one pass "
+        "is credited with them.",
+        passes,
     )
 
 
@@ -50,10 +51,6 @@ def stale(passes: Sequence[str]) -> tuple[str, ...]:
     return _naming(
         "The text is the last that was printed whole, without the changes of {}.", passes
     )
-
-
-def other_loops(passes: Sequence[str]) -> tuple[str, ...]:
-    return _naming("It may also show what {} did to nested or adjacent loops.", passes)
 
 
 def unknown(functions: Sequence[str]) -> tuple[str, ...]:

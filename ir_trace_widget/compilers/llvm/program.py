@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from ir_trace_widget.compilers.llvm import notes
 from ir_trace_widget.compilers.llvm.banners import Dump
-from ir_trace_widget.compilers.llvm.bodies import Body, Lines, Shape, mentioned
-from ir_trace_widget.compilers.llvm.loops import Loops
-from ir_trace_widget.compilers.llvm.numbering import LineTable, Numbering, follow_debug_shift
+from ir_trace_widget.compilers.llvm.bodies import Body, Lines, Shape, loop_blocks, mentioned
+from ir_trace_widget.compilers.llvm.loops import similarity, splice_loop
+from ir_trace_widget.compilers.llvm.numbering import LineTable, Numbering
 from ir_trace_widget.languages.llvm.lexing import (
     LOOP_TITLE,
     NAME,
@@ -23,11 +23,17 @@ from ir_trace_widget.languages.llvm.lexing import (
 from ir_trace_widget.languages.llvm.references import defined_number
 from ir_trace_widget.plugin import Memo, Snapshot, SnapshotPool
 
+_SAME_LOOP = 0.8
+"""How alike two dumps must be to rule out that one loop holds the other."""
+
 
 class Sides(NamedTuple):
     own: Snapshot
     other: Snapshot | None
     notes: tuple[str, ...] = ()
+    whole: tuple[Snapshot, Snapshot] | None = None
+    """For a loop, the function that holds `own`, and the one that holds `other`."""
+    is_shared: bool = False
 
 
 class Program:
@@ -42,7 +48,10 @@ class Program:
         self._since_module: dict[Body, None] = {}
         self._functions: dict[str, Lines] = {}
         self._machine: dict[str, Snapshot] = {}
-        self._loops: dict[str, Loops] = {}
+        self._last_loop: Snapshot | None = None
+        """If nothing else has been printed since."""
+        self._loop_passes: dict[str, dict[str, None]] = {}
+        """By function, those that changed it since it was printed whole."""
         self._inlined: set[str] = set()
         self._unseen: dict[str, dict[str, None]] = {}
         """By function, the passes whose changes no dump of all of it holds yet."""
@@ -53,20 +62,21 @@ class Program:
             return
         if body.shape is Shape.MODULE:
             self._module = body
-            self._functions, self._since_module, self._loops, self._unseen = {}, {}, {}, {}
+            self._functions, self._since_module, self._unseen = {}, {}, {}
+            self._loop_passes = {}
         else:
             self._since_module[body] = None
         if body.shape is Shape.FUNCTIONS:
             self._functions.update(body.functions)
             for name in body.functions:
-                self._loops.pop(name, None)
                 self._unseen.pop(name, None)
+                self._loop_passes.pop(name, None)
             if dump.event == "after":
                 # The pass split its component, and only one part was printed.
                 for name in set(dump.component) - body.functions.keys():
                     self._unseen.setdefault(name, {})[dump.name] = None
         if body.shape is not Shape.LOOP:
-            self._latest, self._assembled = (dump, body), None
+            self._latest, self._assembled, self._last_loop = (dump, body), None, None
 
     def record_unseen(self, dump: Dump) -> None:
         self._unseen.setdefault(dump.scope, {})[dump.name] = None
@@ -96,7 +106,11 @@ class Program:
         if body.shape is Shape.MACHINE:
             sides = self._machine_sides(dump.scope, body)
         elif body.shape is Shape.LOOP:
-            sides, unseen = self._loop_sides(dump, body), []
+            earlier = list(self._loop_passes.get(dump.scope, ()))
+            sides = self._loop_sides(dump, body)
+            # What a pass did to an inner loop may reach into the one around it.
+            is_nest = len(loop_blocks(body.snapshot.lines)) > 1 if sides.is_shared else False
+            unseen = list(dict.fromkeys(unseen + earlier * is_nest)) if sides.is_shared else []
         elif body.shape is Shape.FUNCTIONS:
             sides = self._function_sides(dump, body)
         elif dump.scope in body.functions and self._since_module and not self._prints_modules:
@@ -108,7 +122,9 @@ class Program:
         if sides.other and sides.other != sides.own:
             if "Inlin" in dump.name and dump.component and not self._is_backward:
                 self._inlined |= _callees(sides.other) - _callees(sides.own)
-            sides = sides._replace(notes=(*notes.includes(unseen), *sides.notes))
+            sides = sides._replace(
+                notes=(*notes.includes(unseen), *sides.notes), is_shared=bool(unseen)
+            )
         if not dump.is_cut_off:
             self.record(dump, body)
         return sides
@@ -131,17 +147,31 @@ class Program:
         return self._snapshots[(LOOP_TITLE + (scope or "(unknown)"), *lines)]
 
     def _loop_sides(self, dump: Dump, body: Body) -> Sides:
-        if dump.scope not in self._loops:
-            self._loops[dump.scope] = Loops(self._function(dump.scope) or (), self._table)
-        match = self._loops[dump.scope].advance(dump.name, body.snapshot.lines)
-        own = self._loop_snapshot(body.snapshot.lines, dump.scope)
-        if match.lines == body.snapshot.lines:
-            return Sides(own, own)
-        self.record_unseen(dump)
-        if not match.lines:
-            return Sides(own, None)
-        other = self._loop_snapshot(match.lines, dump.scope)
-        return Sides(own, other, (notes.LOOP, *notes.other_loops(match.other_changes)))
+        own, function = self.printed(body, dump.scope), self._function(dump.scope)
+        last, self._last_loop = self._last_loop, own
+        if own is last:
+            known = self._snapshots[function] if function else None
+            return Sides(own, own, whole=(known, known) if known else None)
+        spliced = None
+        if function and not dump.is_cut_off:
+            spliced = splice_loop(function, body.snapshot.lines, self._table)
+        other = self._loop_snapshot(spliced.loop, dump.scope) if spliced else None
+        is_printed = False
+        if last and last.lines[0] == own.lines[0] and other != own:
+            least = similarity(other.lines, own.lines, self._table) if other else 0.5
+            if (likeness := similarity(last.lines, own.lines, self._table)) >= least:
+                is_printed = likeness > _SAME_LOOP
+                (lines,) = Numbering(own.lines, self._table).restate([(last.lines, own.lines)])
+                other = self._snapshots[lines]
+        if not spliced or not spliced.is_exact:
+            self.record_unseen(dump)
+        if remarks := (notes.LOOP,) * (other not in (own, None)):
+            self._loop_passes.setdefault(dump.scope, {})[dump.name] = None
+        if not spliced:
+            return Sides(own, other, remarks)
+        whole = self._snapshots[spliced.new], self._snapshots[spliced.old]
+        self._functions[dump.scope], self._latest, self._assembled = whole[0].lines, None, None
+        return Sides(own, other, remarks, whole, is_shared=other != own and not is_printed)
 
     def _function_sides(self, dump: Dump, body: Body) -> Sides:
         own, functions = body.snapshot, body.functions
@@ -149,16 +179,21 @@ class Program:
         if not known:
             return Sides(own, None)
         if self._latest and dump.body is body and _is_numbered_alike(*self._latest, dump, body):
-            printed = self._latest[1].snapshot.lines
-            shifted = follow_debug_shift(printed, own.lines, self._table)
-            return Sides(own, self._snapshots[shifted], (notes.RESTATED,) * (shifted != printed))
+            printed = self._latest[1].snapshot
+            # A shift with no other change is the only sign of a change inside the metadata.
+            outlines = map(self._table.outline, (printed.lines, own.lines))
+            if printed is own or next(outlines) == next(outlines):
+                return Sides(own, printed)
         numbering = Numbering(own.lines, self._table)
         restated = {
             name: numbering.restate([(lines, functions[name])])[0] for name, lines in known.items()
         }
         remarks = (notes.RESTATED,) * (restated != known)
         remarks += notes.unknown([name for name in functions if name not in known])
-        return Sides(own, self._snapshots[splice(own.lines, restated)], remarks)
+        (name, lines), *others = functions.items()
+        is_alone = not others and len(lines) == len(own.lines)
+        lines = restated[name] if is_alone else splice(own.lines, restated)
+        return Sides(own, self._snapshots[lines], remarks)
 
     def _module_sides(self, dump: Dump, body: Body) -> Sides:
         own, module = body.snapshot, self._module
@@ -181,7 +216,7 @@ class Program:
         far = self._module or near
         if far is near and not self._functions:
             return near.snapshot
-        lines = {line for body in self._since_module for line in body.snapshot.lines}
+        lines = {at for body in self._since_module for at in body.snapshot.lines if "@" in at}
         interval = Interval(self._functions, mentioned(lines), deleted, self._is_backward)
         return self._snapshots[
             assemble(far.snapshot.lines, near.snapshot.lines, interval, self._table)

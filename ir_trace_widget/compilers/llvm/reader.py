@@ -140,17 +140,13 @@ def _compilation_steps(
     program = Program(pool, table, is_backward=is_backward, prints_modules=prints_modules)
     steps = (backward_steps if is_backward else forward_steps)(dumps, program)
     lowering = _start_of_code_generation(dumps)
-    loops, last_loop = 0, None
     for index in sorted(steps):
         step = steps[index]
         phase = OPTIMISATION if index < lowering else CODE_GENERATION
         first_line = (step.after.lines or step.before.lines or ("",))[0]
-        # A loop's blocks are not the function, so no history may lead from one to the other.
-        is_loop = first_line.startswith(LOOP_TITLE)
-        if is_loop:
-            loops += step.before != last_loop
-            last_loop = step.after
-        own_chain = f"{chain} loop {loops}".strip() if is_loop else chain
+        # A loop's blocks are not the function, so where that is unknown they stand alone.
+        is_apart = first_line.startswith(LOOP_TITLE) and not step.whole
+        own_chain = f"{chain} loop {index}".strip() if is_apart else chain
         yield replace(step, phase=f"{chain}: {phase}" if chain else phase, chain=own_chain)
 
 
@@ -231,10 +227,12 @@ def _openers(dumps: list[Dump]) -> dict[int, int]:
 def _finished(dump: Dump, before: Body | None, program: Program) -> StepRecord:
     if dump.body and before and _hold_the_same(before, dump.body):
         own, other = (program.printed(body, dump.scope) for body in (dump.body, before))
-        if before.shape is Shape.LOOP and own != other:
-            program.record_unseen(dump)
+        whole = None
+        if before.shape is Shape.LOOP:
+            first, last = (program.advance(dump, body).whole for body in (before, dump.body))
+            whole = first and last and (last[0], first[0])
         program.record(dump, dump.body)
-        return _step(dump, Sides(own, other), printed="after")
+        return _step(dump, Sides(own, other, whole=whole), printed="after")
     if dump.body:
         return _step(dump, program.advance(dump, dump.body), printed="after")
     known = program.current(dump.scope)
@@ -272,4 +270,6 @@ def _step(dump: Dump, sides: Sides, printed: Side) -> StepRecord:
         warnings=(notes.CUT_OFF,) if dump.is_cut_off else (),
         notes=remarks,
         missing=missing,
+        shared=sides.is_shared,
+        whole=sides.whole and (sides.whole if printed == "before" else sides.whole[::-1]),
     )

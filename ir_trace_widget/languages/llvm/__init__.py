@@ -14,6 +14,7 @@ LLVM = Language(
     numbered=True,
     parser=Lazy(__name__, "syntax.LlvmSyntax"),
     priority=30,
+    renumbered=r"[#!]\d+",
     advice=Advice(binaries={b"BC\xc0\xde": "LLVM bitcode; turn it into text with llvm-dis"}),
     grammar=Grammar(
         (

@@ -4,8 +4,8 @@ from collections import Counter
 from functools import partial
 from itertools import chain
 
+from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.readers.entries import Entry
 from ir_trace_widget.timeline.aie.commands import (
     COUNTER_MODE,
     START,

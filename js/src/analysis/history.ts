@@ -2,18 +2,22 @@
 
 import { COSMETIC, MOVED } from "../payload/changes";
 import type { LinkKind, Side } from "../payload/format";
-import type { Place, Unit } from "../payload/module";
-import { opposite } from "../payload/pairing";
-import type { Hop, Trace } from "../payload/trace";
+import type { Module, Place, Unit } from "../payload/module";
+import type { Link } from "../payload/pairing";
+import { type Hop, isCredited, type ProgramState } from "../payload/state";
+import type { Trace } from "../payload/trace";
+import { entryOf, memoized } from "./memo";
 
 export interface HistoryEvent {
   step: number;
-  kind: "input" | "created" | "changed" | "moved" | "removed" | LinkKind;
+  kind: "input" | "created" | "changed" | "removed" | "inlined" | "unknown" | LinkKind;
+  side: Side;
+  place: Place;
   changes: number;
   isInferred: boolean;
   isBetweenPasses: boolean;
-  side: Side;
-  place: Place;
+  /** The call that an inlined statement replaced. */
+  call?: Place;
 }
 
 export interface History {
@@ -22,83 +26,227 @@ export interface History {
   track: Map<Unit, number>;
 }
 
+/** What one hop did to a statement, seen in the direction of travel. */
+interface Crossing {
+  events: HistoryEvent[];
+  place?: Place;
+  isInferred?: boolean;
+}
+
+const PLAIN = { changes: 0, isInferred: false, isBetweenPasses: false };
+const isSame = (one: Place, other: Place) => one.unit === other.unit && one.offset === other.offset;
+
 /** The life of a statement on one side of a step. */
 export function historyOf(
   trace: Trace,
   step: number,
   side: Side,
-  start: Place,
+  shown: Place,
   ignored: number,
 ): History {
-  const { chain } = trace.steps[step];
-  const span = trace.spans[step];
-  const cursor = side === "before" ? span?.start : span?.stop;
-  const inChain = (hop: Hop) => trace.steps[hop.step].chain === chain;
-  const earlier = span ? trace.hops.slice(0, cursor).filter(inChain).reverse() : [];
-  const later = span ? trace.hops.slice(cursor).filter(inChain) : [];
-  const track = new Map([[start.unit, start.offset]]);
-  const walk = (hops: Hop[], from: Side) => {
-    const events: HistoryEvent[] = [];
-    let place = start;
-    for (const [position, hop] of hops.entries()) {
-      const { unit } = place;
-      if (!hop.pairing[from].startOf.has(unit)) continue;
-      const [found, next] = cross(hop, place, from, ignored);
-      const isSetAside = !next && from === "before" && !hop.pairing.after.functions.has(unit.name);
-      const returns = (each: Hop) => each.pairing.before.startOf.has(unit);
-      if (isSetAside && hops.slice(position + 1).some(returns)) continue;
-      events.push(...found);
-      if (!next) return events;
-      place = next;
-      if (!track.has(place.unit)) track.set(place.unit, place.offset);
+  const walk = new HistoryWalk(trace, ignored);
+  const start = walk.start(step, side, shown);
+  const events: HistoryEvent[] = start
+    ? [...[...walk.backward(...start)].reverse(), ...walk.forward(...start)]
+    : [{ ...PLAIN, step, kind: "unknown", side, place: shown }];
+  const track = new Map([[shown.unit, shown.offset], ...walk.track]);
+  for (const { whole, index } of trace.steps) {
+    for (const own of whole ? (["before", "after"] as const) : []) {
+      const [unit] = whole?.[own].units ?? [];
+      const offset = walk.track.get(unit);
+      const place = offset === undefined ? undefined : walk.inPart(index, own, { unit, offset });
+      if (place) entryOf(track, place.unit, () => place.offset);
     }
-    return from === "after" ? [...events, ...firstSeen(trace, chain, place)] : events;
-  };
-  return { events: [...walk(earlier, "after").reverse(), ...walk(later, "before")], track };
+  }
+  return { events: events.map((event) => walk.asShown(event)), track };
 }
 
-function firstSeen(trace: Trace, chain: string, place: Place): HistoryEvent[] {
-  for (const step of trace.steps) {
-    for (const side of [step.missing === "before" ? "after" : "before", "after"] as const) {
-      if (step.chain === chain && step.pairing[side].startOf.has(place.unit)) {
-        const plain = { changes: 0, isInferred: false, isBetweenPasses: false };
-        return [{ step: step.index, kind: "input", side, place, ...plain }];
+/** For each line of a part, such as a loop, its line in the function, or -1. */
+const placed = memoized((part: Unit) =>
+  memoized(({ lines }: Unit) => {
+    const firsts = new Map(lines.map((line, at) => [line, at] as const).reverse());
+    let at = -1;
+    return part.lines.map((line) => {
+      at = at >= 0 && lines[at + 1] === line ? at + 1 : line ? (firsts.get(line) ?? -1) : -1;
+      return at;
+    });
+  }),
+);
+
+export class HistoryWalk {
+  readonly track = new Map<Unit, number>();
+  private readonly state: ProgramState;
+
+  constructor(
+    private readonly trace: Trace,
+    private readonly ignored: number,
+  ) {
+    this.state = trace.state;
+  }
+
+  start(index: number, side: Side, shown: Place): [string, number, Place] | undefined {
+    const [{ chain, whole }, span] = [this.trace.steps[index], this.state.spans[index]];
+    const unit = whole?.[side].units[0] ?? shown.unit;
+    const offset = unit === shown.unit ? shown.offset : placed(shown.unit)(unit)[shown.offset];
+    if (!span || offset < 0) return undefined;
+    return [chain, side === "before" ? span.start : span.stop, { unit, offset }];
+  }
+
+  inPart(index: number, side: Side, { unit, offset }: Place): Place | undefined {
+    const { whole, pairing } = this.trace.steps[index];
+    const [part] = pairing[side].units;
+    const at = part && whole?.[side].units[0] === unit ? placed(part)(unit).indexOf(offset) : -1;
+    return at < 0 ? undefined : { unit: part, offset: at };
+  }
+
+  /** With its place in the loop that its step is shown with, if it lies there. */
+  asShown(event: HistoryEvent): HistoryEvent {
+    return { ...event, place: this.inPart(event.step, event.side, event.place) ?? event.place };
+  }
+
+  *backward(first: string, from: number, start: Place): Generator<HistoryEvent> {
+    const { state } = this;
+    let [name, cursor, place, isInferred] = [first, from, start, false];
+    for (let chain = state.chains.get(name); chain; chain = state.chains.get(name)) {
+      entryOf(this.track, place.unit, () => place.offset);
+      const position = state.latestMaking(place.unit, { start: chain.start, stop: cursor });
+      if (position === undefined) {
+        const parent = chain.fork && state.chains.get(chain.fork[0]);
+        if (chain.fork && parent && state.latestMaking(place.unit, parent) !== undefined) {
+          [name, cursor] = chain.fork;
+          continue;
+        }
+        const seen = chain.opening.get(place.unit);
+        if (seen) yield { ...PLAIN, ...seen, kind: "input", place, isInferred };
+        return;
+      }
+      const crossing = this.crossBack(state.hops[position], place);
+      yield* beyond(crossing.events, isInferred);
+      if (!crossing.place) return;
+      [place, cursor, isInferred] = [crossing.place, position, isInferred || !!crossing.isInferred];
+    }
+  }
+
+  private crossBack(hop: Hop, place: Place): Crossing {
+    const { pairing } = hop;
+    const line = pairing.after.lineOf(place);
+    const [image, links] = [pairing.follow("after", line), pairing.linksAt("after", line)];
+    const stated = (all: Link[]) =>
+      all.filter((link) => link.isStated).map((link) => linked(hop, link, "before"));
+    if (image >= 0) {
+      const inlined = links.find(({ call }) => call >= 0);
+      const edits = this.edit(hop, pairing.runAt("after", line).changes, place, inlined);
+      return { events: [...edits, ...stated(links)], place: pairing.before.statementAt(image) };
+    }
+    if (!links.length)
+      return { events: [event(hop, pairing.isTranslation ? "unknown" : "created", place)] };
+    return {
+      events: [linked(hop, links[0], "after"), ...stated(links.slice(1))],
+      place: pairing.known.statementAt(links[0].before),
+      isInferred: !links[0].isStated,
+    };
+  }
+
+  forward(name: string, from: number, start: Place): HistoryEvent[] {
+    const { state } = this;
+    const events: HistoryEvent[] = [];
+    let [cursor, place, isInferred] = [from, start, false];
+    let copy: [position: number, Place] | undefined;
+    for (;;) {
+      entryOf(this.track, place.unit, () => place.offset);
+      const uses = state.uses(place.unit, {
+        start: cursor,
+        stop: state.chains.get(name)?.stop ?? 0,
+      });
+      if (!uses.length) return [...events, ...beyond(this.intoFork(name, place), isInferred)];
+      for (const position of uses) {
+        const hop = state.hops[position];
+        const crossing = this.crossOn(hop, place);
+        const isGone = !crossing.place && !hop.pairing.after.functions.has(place.unit.name);
+        // Its function was only set aside.
+        if (isGone && position !== uses.at(-1)) continue;
+        events.push(...beyond(crossing.events, isInferred));
+        const inlined = crossing.events.find(({ kind }) => kind === "inlined");
+        copy ??= inlined && [position, inlined.place];
+        cursor = position + 1;
+        if (isGone && copy) {
+          // Its function is deleted, and it lives on where that was inlined.
+          [cursor, place, isInferred, copy] = [copy[0] + 1, copy[1], true, undefined];
+          break;
+        }
+        if (!crossing.place) return events;
+        if (!isSame(crossing.place, place)) {
+          [place, isInferred] = [crossing.place, isInferred || !!crossing.isInferred];
+          break;
+        }
       }
     }
   }
-  return [];
+
+  /** The first chain that takes the statement further. */
+  private intoFork(name: string, place: Place): HistoryEvent[] {
+    for (const [other, { fork, opening, start }] of this.state.chains) {
+      const events =
+        fork?.[0] === name && opening.has(place.unit) ? this.forward(other, start, place) : [];
+      if (events.length && !["removed", "unknown"].includes(events[0].kind)) return events;
+    }
+    return [];
+  }
+
+  private crossOn(hop: Hop, place: Place): Crossing {
+    const { pairing } = hop;
+    const line = pairing.known.lineOf(place);
+    const links = pairing.linksAt("before", line);
+    const copies = (all: Link[]) =>
+      all
+        .filter((link) => link.kind === "copied" || link.isStated)
+        .map((link) => linked(hop, link, "after"));
+    if (!pairing.before.startOf.has(place.unit)) return { events: copies(links), place };
+    const image = pairing.follow("before", line);
+    if (image >= 0) {
+      const other = pairing.after.statementAt(image);
+      const inlined = links.find(({ after, call }) => after === image && call >= 0);
+      const edits = this.edit(hop, pairing.runAt("before", line).changes, other, inlined);
+      const others = copies(links).filter((each) => !isSame(each.place, other));
+      return { events: [...edits, ...others], place: other };
+    }
+    if (links.length) {
+      const first = linked(hop, links[0], "after");
+      return {
+        events: [first, ...copies(links.slice(1))],
+        place: first.place,
+        isInferred: first.isInferred,
+      };
+    }
+    return {
+      events: [
+        { ...event(hop, pairing.isTranslation ? "unknown" : "removed", place), side: "before" },
+      ],
+    };
+  }
+
+  private edit(hop: Hop, changes: number, place: Place, inlined?: Link): HistoryEvent[] {
+    if (inlined) return [{ ...linked(hop, inlined, "after"), changes, isInferred: false }];
+    const isOwn = hop.kind === "pass" || hop.kind === "shared";
+    const shown = changes & ~this.ignored & ~(isOwn ? 0 : COSMETIC);
+    const isMoved = shown & MOVED && !(shown & ~MOVED & ~COSMETIC);
+    return shown ? [{ ...event(hop, isMoved ? "moved" : "changed", place), changes }] : [];
+  }
 }
 
-function cross(hop: Hop, place: Place, from: Side, ignored: number): [HistoryEvent[], Place?] {
-  const { pairing } = hop;
-  const isBackward = from === "after";
-  const isBetweenPasses = hop.kind !== "pass";
-  const line = pairing[from].lineOf(place);
-  const { changes } = pairing.runAt(from, line);
-  const links = pairing.links.filter((link) => link[from] === line);
-  const far = (at: number) => pairing[opposite(from)].statementAt(at);
-  const event = (kind: HistoryEvent["kind"], at: Place, isInferred = false): HistoryEvent => ({
-    step: hop.step,
-    kind,
-    changes: isInferred ? 0 : changes,
-    isInferred,
-    isBetweenPasses,
-    side: hop.kind === "entering" || kind === "removed" ? "before" : "after",
-    place: at,
-  });
-  const image = pairing.follow(from, line);
-  if (image >= 0) {
-    const other = far(image);
-    const shown = changes & ~ignored & ~(isBetweenPasses ? COSMETIC : 0);
-    const kind = shown & ~MOVED & ~COSMETIC || !(shown & MOVED) ? "changed" : "moved";
-    const copies = links
-      .filter((link) => link.kind === "copied" && !isBackward)
-      .map((link) => event("copied", far(link.after), true));
-    return [shown ? [event(kind, isBackward ? place : other), ...copies] : copies, other];
-  }
-  if (links.length) {
-    const other = far(links[0][opposite(from)]);
-    return [[event(links[0].kind, isBackward ? place : other, true)], other];
-  }
-  return [[event(isBackward ? "created" : "removed", place)]];
+function event(hop: Hop, kind: HistoryEvent["kind"], place: Place): HistoryEvent {
+  const side = hop.kind === "gap" || hop.kind === "respelled" ? "before" : "after";
+  return { ...PLAIN, step: hop.step, kind, side, place, isBetweenPasses: !isCredited(hop) };
+}
+
+function linked(hop: Hop, link: Link, side: Side): HistoryEvent {
+  const module: Module = side === "after" ? hop.pairing.after : hop.pairing.known;
+  const call = link.call >= 0 ? hop.pairing.before.statementAt(link.call) : undefined;
+  const own = event(hop, call ? "inlined" : link.kind, module.statementAt(link[side]));
+  return { ...own, side: side === "after" ? own.side : side, isInferred: !link.isStated, call };
+}
+
+/** All that lies beyond an inferred hop is inferred. */
+function beyond(events: HistoryEvent[], isInferred: boolean): HistoryEvent[] {
+  return isInferred ? events.map((each) => ({ ...each, isInferred })) : events;
 }

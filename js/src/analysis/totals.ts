@@ -1,39 +1,41 @@
 /** Measuring the whole program after every pass, as ir_trace_widget/analysis/search.py does. */
 
-import type { Module, Unit } from "../payload/module";
-import { hasChildren, type Step } from "../payload/trace";
-import { entryOf, memoized } from "./memo";
+import type { Unit } from "../payload/module";
+import { isCredited, NO_STATE } from "../payload/state";
+import { STATES, type Step } from "../payload/trace";
+import { memoized } from "./memo";
 
 export interface Tally {
-  /** In the whole program after the step, with each function as it was last seen. */
+  /** In the whole program after the step. */
   total: number;
-  /** The step's own doing. */
+  /** The step's own doing, less that of the passes that it ran. */
   change: number;
+  /** What changed at this point that no printed pass answers for. */
+  between: number;
+  /** In the step's program before its first pass. */
+  start: number;
 }
 
 export function tally(steps: Step[], measure: (unit: Unit) => number): Tally[] {
+  const state = STATES.get(steps) ?? NO_STATE;
   const inUnit = memoized(measure);
-  const inModule = (module: Module) => module.units.reduce((sum, each) => sum + inUnit(each), 0);
-  const countsIn = ({ functions }: Module) =>
-    new Map([...functions].map(([name, unit]) => [name, inUnit(unit)]));
-  const chains = new Map<string, { total: number; functions: Map<string, number> }>();
-  let total = 0;
-  return steps.map((step, index) => {
-    const { before, after } = step.pairing;
-    // Sub-passes start from the before of the pass that runs them.
-    const current = hasChildren(steps, index) ? before : after;
-    if (!step.scope) {
-      chains.set(step.chain, { total: inModule(current), functions: countsIn(current) });
+  const sum = (units: Unit[]) => units.reduce((total, each) => total + inUnit(each), 0);
+  const tallies = steps.map(() => ({ total: 0, change: 0, between: 0, start: 0 }));
+  const totals = new Map<string, number[]>();
+  for (const [name, { start, stop, opening }] of state.chains) {
+    const own = [sum([...opening.keys()])];
+    for (const hop of state.hops.slice(start, stop)) {
+      const change = sum(hop.pairing.after.units) - sum(hop.pairing.before.units);
+      tallies[hop.step][isCredited(hop) ? "change" : "between"] += change;
+      own.push(own[own.length - 1] + change);
     }
-    // A chain on a fragment, such as a loop, carries on from the program around it.
-    const program = entryOf(chains, step.chain, () => {
-      return { total, functions: index ? countsIn(before) : new Map() };
-    });
-    for (const [name, count] of step.scope ? countsIn(current) : []) {
-      program.total += count - (program.functions.get(name) ?? 0);
-      program.functions.set(name, count);
-    }
-    total = program.total + inModule(after) - inModule(current);
-    return { total, change: inModule(after) - inModule(before) };
+    totals.set(name, own);
+  }
+  steps.forEach(({ chain }, index) => {
+    const own = totals.get(chain) ?? [0];
+    const position = (state.spans[index]?.stop ?? Infinity) - (state.chains.get(chain)?.start ?? 0);
+    tallies[index].total = own[Math.min(position, own.length - 1)];
+    tallies[index].start = own[0];
   });
+  return tallies;
 }

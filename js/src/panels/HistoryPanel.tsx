@@ -67,7 +67,11 @@ function EventRow({ viewer, event }: { viewer: Viewer; event: HistoryEvent }) {
   const { unit, offset } = event.place;
   const text = unit.textOf(unit.table.atLine(offset)).replace(/\s*\n\s*/g, " ");
   const details = changeNames(event.changes & ~(INSERTED | DELETED | viewer.ignored.value));
-  if (event.isBetweenPasses) details.push("between passes");
+  const sides = (viewer.trace.value.attachments.comparison as { sides: string[] })?.sides;
+  const { call, kind } = event;
+  if (call) details.push(`at ${call.unit.textOf(call.unit.table.atLine(call.offset))}`);
+  if (kind === "unknown") details.push("not followed past here");
+  if (event.isBetweenPasses && !sides) details.push("by no printed pass");
   return (
     <button
       type="button"
@@ -77,16 +81,26 @@ function EventRow({ viewer, event }: { viewer: Viewer; event: HistoryEvent }) {
       onClick={() => viewer.select(event.side, event.place, step)}
     >
       <span class="clipped">
-        <span class="muted">{step.number}</span> {step.name}
+        <span class="muted">{step.number}</span>{" "}
+        {event.isBetweenPasses ? `(up to ${step.name})` : step.name}
       </span>
       <span class="clipped">
-        <b class={`event-${event.kind}`}>{event.kind}</b>{" "}
+        <b class={`event-${event.kind}`}>{sides ? inRuns(event, sides) : kind}</b>{" "}
         {event.isInferred && <span class="badge">inferred</span>}
-        <span class="muted">{details.join(", ")}</span>
+        <span class="muted" title={details.join(", ")}>
+          {details.join(", ")}
+        </span>
       </span>
       <span class="clipped">
         <Highlighted text={text.slice(0, SHOWN_CHARACTERS)} language={unit.language} />
       </span>
     </button>
   );
+}
+
+/** A comparison's steps lead from one run to the other, so no pass did what they show. */
+function inRuns({ kind, side }: HistoryEvent, [a, b]: string[]): string {
+  if (kind === "input") return `in ${side === "before" ? a : b}`;
+  if (kind === "removed" || kind === "created") return `only in ${kind === "removed" ? a : b}`;
+  return `differs in ${b}`;
 }

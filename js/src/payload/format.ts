@@ -10,8 +10,8 @@ export interface Payload {
 }
 
 export type Side = "before" | "after";
-export type LinkKind = "copied" | "merged" | "fused" | "expanded";
-export type HopKind = "pass" | "entering" | "leaving";
+export type LinkKind = "copied" | "merged" | "fused" | "expanded" | "moved";
+export type HopKind = "pass" | "inner" | "shared" | "gap" | "respelled";
 
 export interface StepFacts {
   index: number;
@@ -40,7 +40,7 @@ export interface StoredChunk {
   snapshots: { language: string; blocks: number[] }[];
   steps: (Partial<StepFacts> &
     Pick<StepFacts, "index" | "name" | "number"> &
-    Record<Side, number>)[];
+    Record<Side, number> & { whole?: [before: number, after: number] })[];
   attachments: Record<string, unknown>;
 }
 
@@ -65,6 +65,19 @@ export interface RawPairing {
   links: Partial<Record<LinkKind, number[]>>;
   account: string;
   notes: string[];
+  context?: number[];
+  isTranslation?: boolean;
+}
+
+export interface RawFlow {
+  hops: [step: number, HopKind, pairing: number][];
+  spans: [start: number, count: number][];
+  chains: {
+    name: string;
+    hops: [start: number, stop: number];
+    opening: [unit: number, step: number, Side][];
+    fork: [chain: string, cursor: number] | null;
+  }[];
 }
 
 export interface DerivedChunk {
@@ -72,7 +85,7 @@ export interface DerivedChunk {
   /** Those of the chunk's snapshots. */
   languages: Record<string, Language>;
   steps: [index: number, pairing: number, inserted: number, deleted: number][];
-  flow?: { hops: [number, HopKind, number][]; spans: [start: number, count: number][] };
+  flow?: RawFlow;
   templates: RawTemplate[];
   tables: RawTable[];
   pairings: RawPairing[];

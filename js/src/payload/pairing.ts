@@ -18,6 +18,10 @@ export interface Link {
   kind: LinkKind;
   before: number;
   after: number;
+  /** Whether the compiler says so. */
+  isStated: boolean;
+  /** For an inlined copy, the line before of the call that it replaced; else negative. */
+  call: number;
 }
 
 export const SIDES: Side[] = ["before", "after"];
@@ -36,6 +40,7 @@ export function isPaired(run: Run): boolean {
 
 export class Pairing {
   private readonly sorted: Partial<Record<Side, Run[]>> = {};
+  private readonly grouped: Partial<Record<Side, Map<number, Link[]>>> = {};
   private keys?: string[];
 
   constructor(
@@ -46,12 +51,27 @@ export class Pairing {
     readonly links: Link[],
     readonly account: string,
     readonly notes: string[],
+    /** The text before, and after it the functions that were inlined: all that links lead from. */
+    readonly known: Module = before,
+    readonly isTranslation = false,
   ) {}
 
   /** The functions of either side, those after first. */
   get functionKeys(): string[] {
     this.keys ??= [...new Set([...this.after.functions.keys(), ...this.before.functions.keys()])];
     return this.keys;
+  }
+
+  /** The links at a line of one side. */
+  linksAt(side: Side, line: number): Link[] {
+    if (!this.grouped[side]) {
+      const groups = new Map<number, Link[]>();
+      for (const link of this.links) {
+        if (!groups.get(link[side])?.push(link)) groups.set(link[side], [link]);
+      }
+      this.grouped[side] = groups;
+    }
+    return this.grouped[side].get(line) ?? [];
   }
 
   runAt(side: Side, line: number): Run {
@@ -100,7 +120,8 @@ export class Pairing {
   }
 }
 
-export function readPairing(raw: RawPairing, before: Module, after: Module): Pairing {
+export function readPairing(raw: RawPairing, moduleOf: (units: number[]) => Module): Pairing {
+  const [before, after] = [moduleOf(raw.before), moduleOf(raw.after)];
   const runs: Run[] = [];
   let old = 0;
   let next = 0;
@@ -115,11 +136,18 @@ export function readPairing(raw: RawPairing, before: Module, after: Module): Pai
   const links: Link[] = [];
   old = next = 0;
   for (const [kind, steps] of Object.entries(raw.links) as [LinkKind, number[]][]) {
-    for (let at = 0; at < steps.length; at += 2) {
+    for (let at = 0; at < steps.length; at += 3) {
       old += steps[at];
       next += steps[at + 1];
-      links.push({ kind, before: old, after: next });
+      links.push({
+        kind,
+        before: old,
+        after: next,
+        isStated: steps[at + 2] === -2,
+        call: steps[at + 2],
+      });
     }
   }
-  return new Pairing(before, after, runs, links, raw.account, raw.notes);
+  const known = raw.context ? moduleOf([...raw.before, ...raw.context]) : before;
+  return new Pairing(before, after, runs, links, raw.account, raw.notes, known, raw.isTranslation);
 }

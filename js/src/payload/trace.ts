@@ -2,7 +2,6 @@
 
 import {
   type DerivedChunk,
-  type HopKind,
   inflate,
   type Payload,
   type Side,
@@ -12,12 +11,15 @@ import {
 import type { Language } from "./language";
 import { Module, Unit } from "./module";
 import { type Pairing, readPairing } from "./pairing";
+import { NO_STATE, ProgramState } from "./state";
 import { readTemplate, type Template } from "./table";
 
 export interface Step extends StepFacts {
   pairing: Pairing;
   /** The payload's numbers of its two snapshots, which annexes refer to. */
   snapshots: Record<Side, number>;
+  /** Where its texts are parts of a function, such as a loop: that function on each side. */
+  whole?: Record<Side, Module>;
   /** Plain line counts. */
   inserted: number;
   deleted: number;
@@ -27,13 +29,6 @@ export interface Step extends StepFacts {
   differs: boolean;
 }
 
-/** From one state of the program to the next: see ir_trace_widget/analysis/flow.py. */
-export interface Hop {
-  step: number;
-  kind: HopKind;
-  pairing: Pairing;
-}
-
 /** It never changes: a trace that grows is a new object, which shares its steps and units. */
 export interface Trace {
   title: string;
@@ -41,9 +36,8 @@ export interface Trace {
   notes: string[];
   steps: Step[];
   units: Unit[];
-  hops: Hop[];
-  /** For each step, its hops. A live trace may have none yet for its latest steps. */
-  spans: { start: number; stop: number }[];
+  state: ProgramState;
+  spans: ProgramState["spans"];
   attachments: Record<string, unknown>;
   /** By kind, one entry for each chunk that had any. */
   annexes: Record<string, unknown[]>;
@@ -59,7 +53,7 @@ export const EMPTY_TRACE: Trace = {
   notes: [],
   steps: [],
   units: [],
-  hops: [],
+  state: NO_STATE,
   spans: [],
   attachments: {},
   annexes: {},
@@ -83,6 +77,8 @@ const STEP_DEFAULTS: Omit<StepFacts, "index" | "name" | "number"> = {
   shared: false,
 };
 
+export const STATES = new WeakMap<Step[], ProgramState>();
+
 export function hasChildren(steps: Step[], index: number): boolean {
   return index + 1 < steps.length && steps[index + 1].depth > steps[index].depth;
 }
@@ -92,6 +88,7 @@ export class TraceReader {
   private trace = EMPTY_TRACE;
   private readonly seen: string[] = [];
   private readonly pool = { lines: [] as string[], templates: [] as Template[] };
+  private readonly snapshots: number[][] = [];
   private readonly pairings: Pairing[] = [];
 
   canContinue(payload: Payload): boolean {
@@ -125,10 +122,12 @@ export class TraceReader {
     );
     const moduleOf = (ids: number[]) => new Module(ids.map((id) => units[id]));
     for (const raw of derived.pairings) {
-      pairings.push(readPairing(raw, moduleOf(raw.before), moduleOf(raw.after)));
+      pairings.push(readPairing(raw, moduleOf));
     }
+    for (const { blocks } of stored.snapshots) this.snapshots.push(blocks);
+    const snapshotAt = (id: number) => moduleOf(this.snapshots[id]);
     const steps = [...trace.steps];
-    stored.steps.forEach(({ before, after, ...facts }, at) => {
+    stored.steps.forEach(({ before, after, whole, ...facts }, at) => {
       const [, pairing, inserted, deleted] = derived.steps[at];
       const analysed = { pairing: pairings[pairing], inserted, deleted };
       steps[facts.index] = {
@@ -136,6 +135,7 @@ export class TraceReader {
         ...facts,
         ...analysed,
         snapshots: { before, after },
+        whole: whole && { before: snapshotAt(whole[0]), after: snapshotAt(whole[1]) },
         isPending: false,
         differs: inserted + deleted > 0,
       };
@@ -144,16 +144,16 @@ export class TraceReader {
     for (const [kind, data] of Object.entries(derived.annexes)) {
       annexes[kind] = [...(annexes[kind] ?? []), data];
     }
-    const { flow } = derived;
+    const state = derived.flow ? new ProgramState(derived.flow, pairings, units) : trace.state;
+    STATES.set(steps, state);
     return {
       title: stored.title,
       warnings: stored.warnings,
       notes: stored.notes,
       steps,
       units,
-      hops:
-        flow?.hops.map(([step, kind, id]) => ({ step, kind, pairing: pairings[id] })) ?? trace.hops,
-      spans: flow?.spans.map(([start, count]) => ({ start, stop: start + count })) ?? trace.spans,
+      state,
+      spans: state.spans,
       attachments: { ...trace.attachments, ...stored.attachments },
       annexes,
       hasGraphs,

@@ -9,7 +9,11 @@ from ir_trace_widget.readers.loading import open_entry, read_entries
 from tests.compilers.llvm.logs import has_note, is_changed, log, read, steps_of
 from tests.corpus import corpus
 
-ADMISSIONS = ("also shows the changes of", "may also show what")
+MARKERS = {"; Preheader:", "; Loop:", "; Exit blocks", ""}
+
+
+def is_loop(side):
+    return side.lines[0].startswith("; A loop")
 
 
 def optimisation(name):
@@ -34,14 +38,14 @@ def test_no_change_is_missed_and_none_is_misplaced_without_a_note(name):
     assert [step for step, truth in pairs if is_changed(truth) and not is_changed(step)] == []
     misplaced = [step for step, truth in pairs if is_changed(step) and not is_changed(truth)]
     assert len(misplaced) <= 6
-    assert [s for s in misplaced if not any(has_note(s, words) for words in ADMISSIONS)] == []
+    assert [s for s in misplaced if not (s.shared and has_note(s, "also shows the"))] == []
 
 
 @pytest.mark.parametrize("name", ["after", "before"])
 def test_a_side_that_was_not_printed_is_rebuilt(name):
     compared = 0
     for step, truth in with_truth(name):
-        if truth.scope and not step.chain and not has_note(step, ADMISSIONS[0]):
+        if truth.scope and not step.whole and not step.shared:
             for ours, theirs in zip(step.compared, truth.compared, strict=True):
                 assert unnumbered(ours.lines) == unnumbered(theirs.lines), step
             compared += 1
@@ -64,21 +68,20 @@ def test_a_module_pass_sees_the_latest_state_of_every_function(name):
 
 
 @pytest.mark.parametrize("name", ["after", "before", "both", "changed"])
-def test_a_loop_is_only_compared_with_a_loop_and_has_its_own_chain(name):
+def test_a_loop_is_only_compared_with_a_loop_and_stands_in_its_function(name):
     parser = Parser()
     for step in steps_of(name):
-        is_loop = [side.lines[0].startswith("; A loop") for side in step.compared if side.lines]
-        assert set(is_loop) == {bool(step.chain)}
+        assert {is_loop(side) for side in step.compared if side.lines} == {bool(step.whole)}
+        if step.whole:
+            printed = 0 if name == "before" else 1
+            assert set(step.compared[printed].lines[1:]) - set(step.whole[printed].lines) <= MARKERS
         assert not step.scope or step.scope in parser.module(step.compared[1]).functions
 
 
 def test_a_loop_is_cut_from_its_function_exactly_as_llvm_prints_it():
-    firsts = {}
-    for step, truth in with_truth("after"):
-        if step.chain and not has_note(step, ADMISSIONS[1]):
-            firsts.setdefault(step.chain, (step, truth))
-    assert sum(is_changed(truth) for _, truth in firsts.values()) >= 2
-    for step, truth in firsts.values():
+    loops = [(s, truth) for s, truth in with_truth("after") if s.whole and not s.shared]
+    assert sum(is_changed(truth) for _, truth in loops) >= 8
+    for step, truth in loops:
         assert unnumbered(step.before.lines) == unnumbered(truth.before.lines)
 
 
@@ -109,9 +112,7 @@ def test_the_corpus_logs_agree_on_what_changed():
     )
     pairs = zip(after, changed, strict=False)
     differing = [one for one, other in pairs if is_changed(one) != is_changed(other)]
-    assert [(step.name, has_note(step, ADMISSIONS[0])) for step in differing] == [
-        ("SROAPass", True)
-    ]
+    assert differing == []
     assert {(s.name, s.scope) for s in changed if is_changed(s)} <= {
         (s.name, s.scope) for s in scoped if is_changed(s)
     }

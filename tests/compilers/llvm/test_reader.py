@@ -61,7 +61,7 @@ def test_old_loop_banners_get_the_function_of_the_pass_before():
     rotate, deletion = steps_of("llvm14")[4:6]
     assert (rotate.scope, deletion.scope) == ("count up", "count up")
     assert rotate.compared == steps_of("odd-names-loops")[3].compared
-    assert has_note(deletion, "changes of LoopRotatePass")
+    assert (deletion.before, deletion.shared) == (rotate.whole[1], False)
     assert "mix-bits" not in deletion.after.text
 
 
@@ -74,7 +74,7 @@ def test_banners_without_a_body():
         ("SimplifyCFGPass", True, None),
         ("InstCombinePass", False, None),
     ]
-    assert has_note(trace.steps[5], "changes of LoopRotatePass, LoopDeletionPass")
+    assert has_note(trace.steps[5], "changes of LoopDeletionPass")
     assert trace.notes[-1].endswith("not listed: 5.")
 
 

@@ -30,7 +30,8 @@ export function classify(
     if (!next) return existenceChange(old, change.DELETED);
     const placeless = WHEN_PLACELESS[old.template.kind];
     let found = valueChanges(old, next);
-    if (old.template.operation !== next.template.operation) found |= change.OPERATION;
+    if (old.mayBeEdited && old.template.operation !== next.template.operation)
+      found |= change.OPERATION;
     if (old.template.types !== next.template.types) found |= change.TYPES;
     if (old.template.debug !== next.template.debug) found |= change.DEBUG;
     if (old.text !== next.text && layoutOf(old) !== layoutOf(next)) {

@@ -1,9 +1,11 @@
 /** What several passes did together, as ir_trace_widget/analysis/ranges.py works it out. */
 
-import { INSERTED } from "../../payload/changes";
+import { INSERTED, OPERATION } from "../../payload/changes";
+import type { Side } from "../../payload/format";
 import { Module, type Unit } from "../../payload/module";
-import { Pairing, type Run } from "../../payload/pairing";
+import { opposite, Pairing, type Run } from "../../payload/pairing";
 import { countWhile } from "../../payload/sorted";
+import type { Hop } from "../../payload/state";
 import type { Step, Trace } from "../../payload/trace";
 import { describe } from "../account";
 import { entryOf } from "../memo";
@@ -15,7 +17,9 @@ import { keptUnits, type Statement, statementsOf, type UnitStatements } from "./
 type Travellers = Map<Unit, Map<number, Statement>>;
 
 export function rangePairing(trace: Trace, first: number, last: number): Pairing {
-  const [before, after] = ends(trace.steps, first, last);
+  const { steps, state } = trace;
+  const hops = state.hops.slice(state.spans[first].start, state.spans[last].stop);
+  const [before, after] = ends(steps[first], steps[last], hops);
   const kept = new Set(keptUnits(before, after));
   const changed = [before, after].flatMap(({ units }) => units.filter((each) => !kept.has(each)));
   const broken = new Set(changed.filter((unit) => unit.problem).map((unit) => unit.name));
@@ -31,9 +35,7 @@ export function rangePairing(trace: Trace, first: number, last: number): Pairing
   for (const [unit, { table, statements }] of olds) {
     travellers.set(unit, new Map(statements.map((each, at) => [table.starts[at], each])));
   }
-  for (const hop of trace.hops.slice(trace.spans[first].start, trace.spans[last].stop)) {
-    advance(travellers, hop.pairing);
-  }
+  for (const hop of hops) advance(travellers, hop.pairing);
   for (const [unit, { table, statements }] of news) {
     for (const [offset, old] of travellers.get(unit) ?? [])
       pair(old, statements[table.atLine(offset)]);
@@ -41,6 +43,7 @@ export function rangePairing(trace: Trace, first: number, last: number): Pairing
   const [left, right] = [olds, news].map((side) =>
     [...side.values()].flatMap((each) => each.statements),
   );
+  for (const old of left) old.mayBeEdited ||= !old.partner;
   pairReturned(left, right);
   const fixed = [...kept].map((unit): [number, number] => {
     return [before.lineOf({ unit, offset: 0 }), after.lineOf({ unit, offset: 0 })];
@@ -83,28 +86,41 @@ function pair(old: Statement, next: Statement): void {
   if (!next.partner) [old.partner, next.partner] = [next, old];
 }
 
-function ends(steps: Step[], first: number, last: number): [Module, Module] {
-  const [start, end] = [steps[first], steps[last]];
-  if (start.scope === end.scope) return [start.pairing.before, end.pairing.after];
-  const between = steps.slice(first, last + 1).filter((step) => step.chain === start.chain);
-  const olds = spliced(between.toReversed().map((step) => [step.scope, step.pairing.before]));
-  const after = new Module(spliced(between.map((step) => [step.scope, step.pairing.after])));
-  if (between.every((step) => step.scope)) {
-    const place = (unit: Unit) =>
-      after.startOf.get(after.functions.get(unit.name) ?? unit) ?? after.length;
-    olds.sort((a, b) => place(a) - place(b));
-  }
-  return [new Module(olds), after];
+function ends(start: Step, end: Step, hops: Hop[]): [Module, Module] {
+  const [first, last] = [(start.whole ?? start.pairing).before, (end.whole ?? end.pairing).after];
+  const chosen = (own: Module, other: Module) =>
+    other.units.every((unit) => own.startOf.has(unit)) ? own : other;
+  const pairings = hops.map(({ pairing }) => pairing);
+  const after = chosen(last, rolled(first, pairings, "before", last));
+  return [chosen(first, rolled(after, pairings.toReversed(), "after", first)), after];
 }
 
-/** The last whole module, with the functions that were dumped after it put in. */
-function spliced(states: [scope: string, Module][]): Unit[] {
-  let units = new Map<string | Unit, Unit>();
-  for (const [scope, module] of states) {
-    if (!scope) units = new Map(module.units.map((unit) => [unit.name || unit, unit]));
-    for (const [name, unit] of module.functions) units.set(name, unit);
+/** A text with what each hop changes put in, and the functions of `end` that it lacks. */
+function rolled(module: Module, pairings: Pairing[], from: Side, end: Module): Module {
+  let { units } = module;
+  for (const pairing of pairings) {
+    const [old, next] = [pairing[from], pairing[opposite(from)]];
+    if (units.every((unit) => old.startOf.has(unit))) {
+      units = next.units;
+      continue;
+    }
+    const present = new Set(units);
+    const come = next.units.filter((unit) => !old.startOf.has(unit) && !present.has(unit));
+    const outside = come.filter((unit) => !unit.name);
+    const gone = old.units.filter((unit) => !next.startOf.has(unit));
+    const successors = new Map(
+      gone.map((unit) => [unit, unit.name ? next.functions.get(unit.name) : outside.shift()]),
+    );
+    const kept = units.flatMap((unit) =>
+      successors.has(unit) ? (successors.get(unit) ?? []) : unit,
+    );
+    units = [...new Set([...kept, ...come])];
   }
-  return [...units.values()];
+  const names = new Set(units.map((unit) => unit.name));
+  return new Module([
+    ...units,
+    ...[...end.functions.values()].filter(({ name }) => !names.has(name)),
+  ]);
 }
 
 function advance(travellers: Travellers, pairing: Pairing): void {
@@ -115,7 +131,9 @@ function advance(travellers: Travellers, pairing: Pairing): void {
   for (const [unit] of leaving) travellers.delete(unit);
   for (const [unit, statements] of leaving) {
     for (const [offset, old] of statements) {
-      const image = pairing.follow("before", before.lineOf({ unit, offset }));
+      const line = before.lineOf({ unit, offset });
+      const image = pairing.follow("before", line);
+      if (pairing.runAt("before", line).changes & OPERATION) old.mayBeEdited = true;
       // A function that drops out may only have been set aside.
       const isSetAside = unit.name && !after.functions.has(unit.name);
       const place = image >= 0 ? after.locate(image) : isSetAside ? { unit, offset } : undefined;

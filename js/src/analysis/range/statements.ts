@@ -22,6 +22,8 @@ export interface Statement {
   uses: (Value | string)[];
   /** Indented text that was not parsed: its indentation cannot be proved to mean nothing. */
   isUnparsedIndented: boolean;
+  /** Unless some pass edited it, another spelling is only that of another dump. */
+  mayBeEdited?: boolean;
   partner?: Statement;
 }
 

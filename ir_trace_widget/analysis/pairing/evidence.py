@@ -1,0 +1,97 @@
+"""What the compiler printed about identity, which outranks any likeness."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+
+from ir_trace_widget.analysis.pairing.matching import LINKED, UNPAIRED, Matching, Program, Scope
+from ir_trace_widget.analysis.pairing.result import Link, LinkKind
+from ir_trace_widget.model.statements import Form, Kind
+
+Origins = tuple[tuple[int, int], ...]
+
+
+def use_origins(matching: Matching, origins: Origins, *, may_pair: bool) -> list[Link]:
+    """One to one is a pair. Of the others, the likest two are, and the rest are links."""
+    before, after = matching.before, matching.after
+    located = ((_at_line(before, old), _at_line(after, new)) for old, new in origins)
+    stated = list(dict.fromkeys((old, new) for old, new in located if min(old, new) >= 0))
+    heirs = Counter(old for old, _ in stated)
+    sources = Counter(new for _, new in stated)
+
+    def likeness(both: tuple[int, int]) -> tuple[bool, bool, tuple[int, int]]:
+        one, other = before.forms[both[0]], after.forms[both[1]]
+        return one.operation == other.operation, one.opcode == other.opcode, both
+
+    links = []
+    for old, new in sorted(stated, key=likeness, reverse=True):
+        if may_pair and matching.forward[old] < 0 and matching.backward[new] < 0:
+            matching.pair(old, new)
+            continue
+        is_copy = before.forms[old].opcode == after.forms[new].opcode and heirs[old] > 1
+        kind: LinkKind = "fused" if sources[new] > 1 else "copied" if is_copy else "expanded"
+        links.append(Link(kind, before.starts[old], after.starts[new], is_stated=True))
+    for old, new in stated:
+        if matching.backward[new] == UNPAIRED:
+            matching.backward[new] = LINKED
+        if matching.forward[old] == UNPAIRED and sources[new] > 1:
+            matching.forward[old] = LINKED
+    return links
+
+
+def _at_line(program: Program, line: int) -> int:
+    index = bisect_right(program.starts, line) - 1
+    return index if index >= 0 and line < program.stops[index] else UNPAIRED
+
+
+def pair_anchored(scope: Scope) -> None:
+    """Pair operations whose anchor is theirs alone, and look-alikes with one anchor in order."""
+    matching = scope.matching
+    before, after = matching.before, matching.after
+    for key in (_by_text, _by_opcode):
+        if not scope.is_open():
+            return
+        olds, news = _grouped(before, scope.olds, key), _grouped(after, scope.news, key)
+        for anchor, group in olds.items():
+            if len(group) == len(news.get(anchor, ())) == 1:
+                matching.pair(group[0], news[anchor][0])
+
+
+def _by_text(form: Form) -> Hashable:
+    return form.anchor, form.operation, form.types
+
+
+def _by_opcode(form: Form) -> Hashable:
+    return form.anchor, form.opcode
+
+
+def _grouped(
+    program: Program, indices: Sequence[int], key: Callable[[Form], Hashable]
+) -> dict[Hashable, list[int]]:
+    groups = defaultdict(list)
+    for index in indices:
+        if (form := program.forms[index]).anchor and form.kind == Kind.OPERATION:
+            groups[key(form)].append(index)
+    return groups
+
+
+def anchored_sources(
+    program: Program, unpaired: Sequence[int], other: Program, partners: Sequence[int]
+) -> dict[int, int]:
+    """For unpaired statements, the likest one on the other side that has their anchor."""
+    wanted = {program.forms[index].anchor for index in unpaired} - {""}
+    holders: dict[Hashable, int] = {}
+    # Later ones win: an unpaired one is the better source, and of those the one with the result.
+    for index in sorted(range(len(other.forms) if wanted else 0), key=lambda at: partners[at] < 0):
+        if (form := other.forms[index]).anchor in wanted and form.kind == Kind.OPERATION:
+            holders |= {_by_text(form): index, _by_opcode(form): index}
+            if form.defs or form.anchor not in holders:
+                holders[form.anchor] = index
+    found = {}
+    for index in unpaired:
+        form = program.forms[index]
+        for key in (_by_text(form), _by_opcode(form), form.anchor):
+            if key in holders:
+                found[index] = holders[key]
+                break
+    return found
