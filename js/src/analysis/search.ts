@@ -4,6 +4,16 @@ import type { Step } from "../payload/trace";
 import { entryOf, memoized } from "./memo";
 import { type Tally, tally } from "./totals";
 
+/** What is told of the matches after a step. A comparison knows only the first two. */
+export interface MatchCount {
+  total: number;
+  change: number;
+  /** What changed at this point that no printed pass answers for. */
+  between?: number;
+  /** Before the program's first pass. */
+  start?: number;
+}
+
 export interface Search {
   tallies: Tally[];
   /** How many matches a unit holds. */

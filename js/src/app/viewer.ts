@@ -5,8 +5,7 @@ import { openingStep } from "../analysis/counts";
 import { historyOf } from "../analysis/history";
 import { entryOf } from "../analysis/memo";
 import { rangePairing } from "../analysis/range/compose";
-import { patternOf, search, totalsInRun } from "../analysis/search";
-import type { Tally } from "../analysis/totals";
+import { type MatchCount, patternOf, search, totalsInRun } from "../analysis/search";
 import { ignoredChanges } from "../payload/changes";
 import type { Side } from "../payload/format";
 import type { Place, Unit } from "../payload/module";
@@ -117,7 +116,7 @@ export class Viewer {
   });
 
   /** The matches after each step: one list, or in a comparison one for each run. */
-  readonly matchCounts = computed((): Tally[][] | undefined => {
+  readonly matchCounts = computed((): MatchCount[][] | undefined => {
     const [trace, found] = [this.trace.value, this.search.value];
     if (!found || !runsOf(trace)) return found && [found.tallies];
     return SIDES.map((side) =>

@@ -1,9 +1,10 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Tally } from "../analysis/totals";
+import type { MatchCount } from "../analysis/search";
 import type { Viewer } from "../app/viewer";
-import type { Step } from "../payload/trace";
+import { hasChildren, type Step } from "../payload/trace";
 import { Button, Group } from "../ui/controls";
 import { runsOf, stepTitle } from "../ui/names";
+import { textOf } from "../ui/Sheet";
 import { counted, formatNumber } from "../ui/text";
 import { scrollToShow } from "../ui/window";
 import { finderOf } from "../views/diff/finder";
@@ -34,18 +35,21 @@ export function FindResults({ viewer }: { viewer: Viewer }) {
   );
 }
 
-function Turns({ viewer, counts }: { viewer: Viewer; counts: Tally[][] }) {
+function Turns({ viewer, counts }: { viewer: Viewer; counts: MatchCount[][] }) {
   const [trace, steps, programs] = [viewer.trace.value, viewer.steps.value, viewer.programs.value];
   const finder = finderOf(viewer);
   const program = viewer.step.value?.program;
   const turns = finder.turns.value.filter((step) => step.program === program);
-  const occursAt = ({ index }: Step) => counts.some((run) => run[index].total || run[index].change);
+  const occursAt = ({ index }: Step) =>
+    counts.some((run) => Object.values(run[index]).some(Boolean));
   const others = useMemo(
     () => [...programs].flatMap(([name, own]) => (name !== program && own.find(occursAt)) || []),
     [counts, program],
   );
   if (!steps.length) return null;
-  const starts = counts.map((run) => run[steps[0].index]).map((each) => each.total - each.change);
+  const starts = counts
+    .map((run) => run[steps[0].index])
+    .map((each) => each.start ?? each.total - each.change);
   const [a, b] = starts.map(formatNumber);
   const start = runsOf(trace) ? `Run A has ${a} and run B has ${b}` : a;
   const nowhere = runsOf(trace)
@@ -55,9 +59,13 @@ function Turns({ viewer, counts }: { viewer: Viewer; counts: Tally[][] }) {
       : "no pass";
   const changeAt = ({ index }: Step) =>
     counts.map((run, at) => {
-      const { total, change } = run[index];
-      const from = change ? `${formatNumber(total - change)} → ` : "";
-      return `${runsOf(trace) ? `${RUNS[at]} ` : ""}${from}${formatNumber(total)}`;
+      const { total, change, between = 0 } = run[index];
+      const from = change + between ? `${formatNumber(total - change - between)} → ` : "";
+      if (runsOf(trace)) return `${RUNS[at]} ${from}${formatNumber(total)}`;
+      // The total after a pass holds the work of those that it ran, too.
+      if (!between && !hasChildren(trace.steps, index)) return `${from}${formatNumber(total)}`;
+      const unowned = between ? `${textOf(between, true)} by no printed pass` : "";
+      return [textOf(change, true), unowned].filter(Boolean).join(", ");
     });
   return (
     <>

@@ -18,6 +18,9 @@ interface Props {
 
 export function DiffStatus({ viewer, runs, hidden, ignored, changeCount, current, jump }: Props) {
   const kinds = runs.reduce((all, { changes }) => (changes & ~ignored ? all : all | changes), 0);
+  const step = viewer.step.value;
+  const missing = step === viewer.lastStep.value && step?.missing;
+  const none = missing ? `There is no text ${missing} this pass to compare with` : "No change";
   return (
     <StatusLine>
       <Group label="Changes">
@@ -30,7 +33,7 @@ export function DiffStatus({ viewer, runs, hidden, ignored, changeCount, current
       </Group>
       <span>
         {current >= 0 && `${current + 1} of `}
-        {changeCount ? counted(changeCount, "change") : "No change"}
+        {changeCount ? counted(changeCount, "change") : none}
       </span>
       <MatchPosition viewer={viewer} />
       <span class="status-aside">

@@ -48,7 +48,7 @@ class Finder {
   readonly turns = computed(() => {
     const counts = this.viewer.matchCounts.value ?? [];
     return this.viewer.trace.value.steps.filter(({ index }) =>
-      counts.some((run) => run[index].change),
+      counts.some((run) => run[index].change || run[index].between),
     );
   });
 
