@@ -26,6 +26,9 @@ _OPENING = re.compile(
     r"(?:[;#] |// )?\*\*\* (?:IR (?:Dump|Pass|Deleted) |Dump of (?:Module )?IR )"
     r"|// -----// IR Dump |IR after \S+: *$|(?<!-)--+[^\s-]\S*: \w+: (?:BEFORE|AFTER) "
 )
+_IR_FOLLOWS = re.compile(
+    r"""\s*(?:[;#!"]|\*\*\* |// |define |module |label |func_ir |[a-z_]+\.\w|\Z)"""
+)
 _COMMENT = re.compile(r"\s*(?:;|//|# [A-Z-]+:)")
 _CODE = re.compile(r"\s*[%!]|.* = ")
 _TOKEN = re.compile(r"(?P<number> *\d+)|(?P<word>[A-Za-z]+)|[ \t]+|.")
@@ -66,7 +69,7 @@ class LogCleaner:
         self.rivals: tuple[str, str] | None = None
         """The prefixes of two processes whose banners take turns."""
         self._prefix: _Prefix | None = None
-        self._has_banner = self._is_padded = False
+        self._first_banner = ""
         self._writer = ""
         self._writers: set[str] = set()
 
@@ -86,27 +89,25 @@ class LogCleaner:
         if "\ufeff" in text:
             text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n").replace("\t\ufeff", "\t")
         # Copied from a web page. Compilers that print banners escape it in their strings.
-        if "\xa0" in text and (self._has_banner or _SIGN.search(text.replace("\xa0", " "))):
+        if "\xa0" in text and (self._first_banner or _SIGN.search(text.replace("\xa0", " "))):
             text = text.replace("\xa0", " ")
         return text
 
     def _clean(self, text: str, following: str) -> str:
         banners = list(_banners(text))
-        if not self._has_banner and not banners:
+        if not self._first_banner and not banners:
             is_kept = self._prefix and self._prefix.start.match(text)
             self._prefix = self._prefix if is_kept else _common_stamp(text)
         parts, done = [], 0
         for banner in banners:
             before = text[banner.line_start : banner.start]
             if not (self._prefix.start.fullmatch(before) if self._prefix else not before):
-                if self._has_banner:
+                if self._first_banner:
                     parts.append(self._stripped(text[done : banner.line_start]))
                     done = banner.line_start
                 lines = chain(_lines(text, banner.line_end), _lines(following, 0))
                 self._learn(before, list(islice(lines, _LINES_AT_BANNER)))
-            if not self._has_banner:
-                # A terminal pads every line.
-                self._has_banner, self._is_padded = True, text[banner.line_end - 1] in " \t"
+            self._first_banner = self._first_banner or text[banner.start : banner.line_end]
             if self._prefix and (own := self._prefix.start.match(before)):
                 self._note_writer(own[0])
         text = "".join((*parts, self._stripped(text[done:])))
@@ -114,10 +115,11 @@ class LogCleaner:
             text = _POWERSHELL_ERROR.sub(r"\1", text)
         if "RemoteException" in text:
             text = _POWERSHELL_BLANK.sub("", text)
-        if self._is_padded:
+        if self._first_banner.endswith((" ", "\t")):
+            # A terminal pads every line.
             text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
         is_glued = any(banner.start > banner.line_start for banner in banners)
-        return _unglued(text) if is_glued else text
+        return _unglued(text, self._first_banner) if is_glued else text
 
     def _learn(self, before: str, lines: list[str]) -> None:
         """The prefix is as much of the text before a banner as the next lines begin with too."""
@@ -155,15 +157,14 @@ def _banners(text: str) -> Iterator[_Banner]:
                 yield _Banner(line_start, opening.start(), position)
 
 
-def _unglued(text: str) -> str:
+def _unglued(text: str, first_banner: str) -> str:
     """A test runner or a build tool may leave its line unfinished where a banner begins."""
-    cuts = [
-        banner.start
-        for banner in _banners(text)
-        # xDSL's banner is plain words, which any sentence may end in.
-        if banner.start > banner.line_start
-        and (text[banner.start] != "I" or text[banner.line_end :][:40].startswith("\nbuiltin."))
-    ]
+    cuts = []
+    for line_start, start, line_end in _banners(text):
+        # A summary may quote the log's first line, and any sentence may end in "IR after x:".
+        is_doubtful = text[start] == "I" or text[start:line_end] == first_banner
+        if start > line_start and (not is_doubtful or _IR_FOLLOWS.match(text, line_end)):
+            cuts.append(start)
     return "\n".join(text[start:stop] for start, stop in pairwise([0, *cuts, len(text)]))
 
 

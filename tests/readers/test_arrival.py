@@ -66,6 +66,13 @@ def test_text_before_the_first_banner_alone_changes_nothing(name, words, prefix)
 
 
 @pytest.mark.parametrize("name", LOGS)
+def test_a_summary_that_quotes_the_first_banner_adds_no_pass(name):
+    text = f"RuntimeError: {LOGS[name]}"
+    summary = f"FAILED test_a.py::test_a - {text.splitlines()[0]}\n=== 1 failed ===\n"
+    assert read_data(prefixed(text, PREFIXES["pytest"]) + summary) == read_data(LOGS[name])
+
+
+@pytest.mark.parametrize("name", LOGS)
 def test_the_blank_lines_of_powershell(name):
     text = re.sub(r"(?m)^\n", "System.Management.Automation.RemoteException\n", LOGS[name])
     assert text != LOGS[name]
