@@ -43,7 +43,8 @@ class SnapshotPool:
     """Makes snapshots that share equal lines, so that memory follows distinct content."""
 
     def __init__(self) -> None:
-        self._lines: dict[str, str] = {}
+        # With a key that is no string, a dict keeps the hashes itself, which saves cache misses.
+        self._lines: dict[str | None, str] = {None: ""}
         self._snapshots: dict[Snapshot, Snapshot] = {}
 
     def from_text(self, text: str, language: str) -> Snapshot:

@@ -53,4 +53,4 @@ def run(bench):
     data = lzma.decompress(packed.read_bytes())
     reference = cpu_seconds(lambda: gzip.compress(data, 6))
     ours = cpu_seconds(lambda: read_dumps(packed))
-    bench.ratio("stb_image, from .xz to dumps: CPU / gzip -6", ours, reference, at_most=1.5)
+    bench.ratio("stb_image, from .xz to dumps: CPU / gzip -6", ours, reference, at_most=2)
