@@ -4,6 +4,7 @@ import { changeNames } from "../../payload/changes";
 import type { Side } from "../../payload/format";
 import { countOn, opposite } from "../../payload/pairing";
 import { shortName } from "../../ui/names";
+import { Blame } from "./Blame";
 import { codeOf } from "./Code";
 import type { LineRow, Span } from "./rows";
 import { type Actions, LINE_HEIGHT, type Scene } from "./scene";
@@ -46,6 +47,7 @@ export function Cell({ scene, actions, row, side, from, to }: Props) {
       data-side={side}
       data-line={line + 1}
     >
+      {scene.blame && <Blame {...{ scene, side, line }} />}
       <span
         class="gutter"
         title={row.isMoved ? `${moveOf(scene, row, opposite(side))}\n${title}` : title}

@@ -3,6 +3,7 @@ import type { Arrangement } from "../../app/state";
 import { canNarrow, type Viewer } from "../../app/viewer";
 import { IgnoreToggles } from "../../panels/IgnoreToggles";
 import type { Pairing } from "../../payload/pairing";
+import type { Trace } from "../../payload/trace";
 import { Button, Group, Toolbar } from "../../ui/controls";
 import { FunctionSelect } from "../../ui/FunctionSelect";
 import { runsOf } from "../../ui/names";
@@ -21,6 +22,11 @@ const ARRANGEMENTS: [Arrangement, string][] = [
   ["unified", "Unified"],
 ];
 
+/** A comparison's steps lead from one run to the other, so no pass made what they show. */
+export function canBlame(trace: Trace): boolean {
+  return !runsOf(trace) && trace.steps.length > 1;
+}
+
 export function DiffToolbar({ viewer, pairing, arrangement, expandAll, collapseAll }: Props) {
   const wrap = viewer.state.wrap.value;
   const position = ARRANGEMENTS.findIndex(([layout]) => layout === arrangement);
@@ -35,7 +41,10 @@ export function DiffToolbar({ viewer, pairing, arrangement, expandAll, collapseA
     return olds.get(key) === news.get(key) ? "" : ` (${changed})`;
   };
   const toggleWrap = () => viewer.update({ wrap: !wrap });
+  const blames = viewer.state.blame.value;
+  const toggleBlame = () => viewer.update({ blame: !blames });
   useKeys(viewer, {
+    a: toggleBlame,
     e: expandAll,
     c: collapseAll,
     w: toggleWrap,
@@ -66,6 +75,15 @@ export function DiffToolbar({ viewer, pairing, arrangement, expandAll, collapseA
       <Button pressed={wrap} title="Wrap long lines (w)" onClick={toggleWrap}>
         Wrap
       </Button>
+      {canBlame(viewer.trace.value) && (
+        <Button
+          pressed={blames}
+          title="Name the pass that made or last changed each line (a)"
+          onClick={toggleBlame}
+        >
+          Blame
+        </Button>
+      )}
       <Group label="Folding">
         <Button onClick={expandAll}>Expand all</Button>
         <Button onClick={collapseAll}>Collapse all</Button>

@@ -4,11 +4,13 @@ import { countPairing } from "../../analysis/counts";
 import { useKept } from "../../app/kept";
 import { useKeys } from "../../app/keys";
 import type { Viewer } from "../../app/viewer";
+import { notReady } from "../../panels/Progress";
 import type { Side } from "../../payload/format";
 import { opposite, type Pairing, SIDES } from "../../payload/pairing";
 import { useSize } from "../../ui/size";
+import { blameWidth, lineBlamer } from "./Blame";
 import { DiffStatus } from "./DiffStatus";
-import { DiffToolbar } from "./DiffToolbar";
+import { canBlame, DiffToolbar } from "./DiffToolbar";
 import { finderOf, type Match } from "./finder";
 import { useGeometry } from "./geometry";
 import { layoutOf } from "./layout";
@@ -26,6 +28,7 @@ const EVERYTHING: Span[] = [[0, Number.POSITIVE_INFINITY]];
 const NOTHING: never[] = [];
 /** Narrower than this, each side would have under 50 columns. */
 const MIN_SIDE_BY_SIDE_WIDTH = 820;
+const MIN_NAMED_BLAME = 10;
 const MIN_WIDE_HEADING = 340;
 /** As wide as diff.css makes the ruler. */
 const RULER_COLUMNS = 1000;
@@ -70,8 +73,16 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
 
   const panes = arrangement === "stacked" ? sides.map((side) => [side]) : [sides];
   const characterWidth = (useSize(ruler).width || RULER_COLUMNS) / RULER_COLUMNS;
+  const cellWidth = isUnified ? width : width / panes[0].length;
+  const [before, after] = [viewer.step.value, viewer.lastStep.value];
+  const isBlaming = state.blame.value && canBlame(trace) && !trace.pending;
+  const blame = useMemo(() => {
+    if (!isBlaming || !before || !after) return undefined;
+    return lineBlamer(trace, pairing, { before, after }, ignored);
+  }, [isBlaming, trace, pairing, before, after, ignored]);
+  const blameColumns = blame ? blameWidth(cellWidth / characterWidth) : 0;
   const { gutter, columns, visible, tops, overflow } = useGeometry(pairing, show, rows, sides, {
-    cellWidth: isUnified ? width : width / panes[0].length,
+    cellWidth: cellWidth - blameColumns * characterWidth,
     characterWidth,
     wrap: state.wrap.value,
   });
@@ -106,12 +117,13 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
       pairing,
       layout,
       show,
+      blame,
       ignored,
       columns,
       pattern,
       ...selectionMarks(pairing, layout, selected),
     }),
-    [trace, layout, show, ignored, columns, pattern, selected],
+    [trace, layout, show, blame, ignored, columns, pattern, selected],
   );
   const actions: Actions = {
     reveal,
@@ -125,7 +137,10 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
   };
   const geometry = { tops, width, height, overflow, scrollTop, scrollLeft };
   return (
-    <div class="diff" style={{ "--gutter": `${gutter}ch` }}>
+    <div
+      class={blameColumns < MIN_NAMED_BLAME ? "diff diff-terse" : "diff"}
+      style={{ "--gutter": `${gutter}ch`, "--blame": `${blameColumns * characterWidth}px` }}
+    >
       <DiffToolbar
         {...{ viewer, pairing, arrangement }}
         expandAll={() => setUnfolded(EVERYTHING)}
@@ -155,6 +170,9 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
           />
         </Fragment>
       ))}
+      {state.blame.value && canBlame(trace) && trace.pending > 0 && (
+        <div class="not-ready">{notReady("The blame", trace)}</div>
+      )}
       <DiffStatus
         {...{ viewer, ignored, jump }}
         runs={layout.runs}

@@ -12,6 +12,7 @@ export const diffView: ViewDefinition = {
     ["Shift+↓ Shift+↑", "Select the next or previous statement"],
     ["e c", "Expand all, collapse all"],
     ["s", "Side by side, stacked or unified"],
+    ["a", "Blame: name the pass behind each line"],
     ["w", "Wrap long lines"],
   ],
 };

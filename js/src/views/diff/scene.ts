@@ -2,6 +2,7 @@ import type { ValueRef } from "../../analysis/values";
 import type { Side } from "../../payload/format";
 import type { Pairing } from "../../payload/pairing";
 import type { Trace } from "../../payload/trace";
+import type { BlameLine } from "./Blame";
 import type { Layout } from "./layout";
 import type { Span } from "./rows";
 import type { ShowLine } from "./shown";
@@ -15,6 +16,8 @@ export interface Scene {
   pairing: Pairing;
   layout: Layout;
   show: ShowLine;
+  /** Only while the blame is shown. */
+  blame?: BlameLine;
   ignored: number;
   /** Where lines wrap; infinite if they do not. */
   columns: number;

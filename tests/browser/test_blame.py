@@ -1,0 +1,46 @@
+"""The gutter that names the pass behind each line."""
+
+from playwright.sync_api import expect
+
+import ir_trace_widget as irt
+from tests.browser.accessibility import serious_findings
+from tests.browser.viewer import button, cell, heading
+from tests.corpus import line_of, transformer
+from tests.made_traces import trace_of
+
+
+def program(*body):
+    return "def f(x):\n" + "".join(f"    {line}\n" for line in body)
+
+
+def test_each_line_names_its_pass_and_a_click_goes_there(show):
+    first = program("a = load(x)", "b = add(a, 1)", "return b")
+    second = program("a = load(x)", "sync()", "b = add(a, 1)", "return b")
+    third = second.replace("add(a, 1)", "add(a, 2)")
+    patched = third.replace("load(x)", "load(x, fast=True)")
+    page = show(
+        trace_of(("fence", first, second), ("tune", second, third), ("idle", patched, patched)),
+        "#step=3",
+    )
+    page.keyboard.press("e")
+    page.keyboard.press("a")
+    gutter = page.locator('[data-side="after"] .blame')
+    expect(gutter).to_have_text(["input", "gap at 3", "1 fence", "2 tune", "input"])
+    expect(gutter.nth(3)).to_have_attribute("title", "Last changed by 2 tune\nIn the input")
+    assert serious_findings(page) == []
+    gutter.nth(2).click()
+    expect(heading(page)).to_have_text("1 fence")
+    expect(cell(page, "after", 3)).to_contain_class("cell-selected")
+    button(page, "Blame").click()
+    expect(page.locator(".blame")).to_have_count(0)
+
+
+def test_what_is_inferred_says_so_and_a_narrow_diff_keeps_its_room(show):
+    line = line_of(transformer().step(11).after, "pl.tile.load")
+    selection = {"side": "after", "line": line}
+    page = show(irt.TraceWidget(transformer(), step=11, selection=selection), width=700)
+    button(page, "Blame").click()
+    own = cell(page, "after", line)
+    expect(own.locator(".blame b")).to_have_text("~11")
+    assert "(inferred)" in own.locator(".blame").get_attribute("title")
+    assert own.locator(".blame").bounding_box()["width"] < own.bounding_box()["width"] / 7
