@@ -74,7 +74,6 @@ export function Blame({ scene, side, line }: { scene: Scene; side: Side; line: n
       type="button"
       class="blame"
       title={text}
-      aria-label={text}
       // Every line would be a stop; the history of the selected one serves the keyboard.
       tabIndex={-1}
       onClick={(click) => {
