@@ -45,7 +45,8 @@ class Capture(AbstractContextManager[Trace, None]):
         store = store_of(self._trace)
 
         def explain() -> None:
-            if not store.steps:
+            # A fault of ours has already said why.
+            if not store.steps and not store.record.warnings:
                 store.warn(_why_nothing(recorder, error))
 
         # Last to first, and each even if the user interrupts another.

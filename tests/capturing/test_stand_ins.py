@@ -1,4 +1,4 @@
-"""PyPTO and FHElium have no wheel. These stand-ins follow the interfaces in their sources."""
+"""Other releases of PyPTO and FHElium than those that the tests in real/ run against."""
 
 import sys
 from dataclasses import dataclass, field
@@ -58,9 +58,6 @@ def pypto(monkeypatch):
 
     passes = SimpleNamespace(
         **{kind.__name__: kind for kind in (PassContext, CallbackInstrument, Pass, PassPipeline)},
-        DiagnosticCheckSet=set,
-        get_default_verification_level=lambda: "from the environment",
-        get_default_diagnostic_phase=lambda: "pre",
         used=used,
     )
     printer = SimpleNamespace(python_print=lambda program, format: program)
@@ -73,21 +70,36 @@ def outline(trace):
     return [(step.name, step.before.text, step.after.text) for step in trace.steps]
 
 
-def test_pypto_has_no_context_between_pipelines_and_keeps_its_defaults(pypto):
+def test_a_pypto_pipeline_that_cannot_be_wrapped_is_given_no_context(pypto):
     with irt.capture() as trace:
-        assert pypto.PassContext.current() is None
-        pypto.PassPipeline([pypto.Pass(str.upper)]).run("x = 1")
+        assert pypto.PassPipeline([pypto.Pass(str.upper)]).run("x = 1") == "X = 1"
         pypto.Pass(str.lower)("Y = 1")
-    assert outline(trace) == [("upper", "x = 1\n", "X = 1\n"), ("lower", "Y = 1\n", "y = 1\n")]
-    assert pypto.used[0]["verification_level"] == "from the environment"
-    assert pypto.used[1] == {}
+    assert outline(trace) == [("lower", "Y = 1\n", "y = 1\n")]
+    assert pypto.used == [{}, {}]
+    assert "PyPTO's passes ran unrecorded" in trace.warnings[0]
+
+
+@pytest.mark.parametrize("option", ["verification_level", "enable_buffer_ir"])
+def test_a_pypto_option_that_cannot_be_copied_leaves_the_compile_unrecorded(option, pypto):
+    class Newer(pypto.PassContext):
+        def __init__(self, instruments, verification_level="basic", enable_buffer_ir=True):
+            super().__init__(instruments, verification_level, enable_buffer_ir=enable_buffer_ir)
+
+    theirs = Newer([], "full", enable_buffer_ir=False)
+    delattr(theirs, f"get_{option}")
+    with irt.capture() as trace, theirs:
+        pypto.PassPipeline([pypto.Pass(str.upper)]).run("x")
+    assert (pypto.used, trace.steps) == ([theirs.options], [])
+    [warning] = trace.warnings
+    assert f"does not tell its {option}" in warning
 
 
 def test_pypto_keeps_the_users_instruments_and_options(pypto):
     def verify(_pass, program):
         raise ValueError(f"bad {program}")
 
-    theirs = pypto.PassContext([pypto.CallbackInstrument(after_pass=verify)], "full", runtime="r")
+    instruments = [pypto.CallbackInstrument(after_pass=verify)]
+    theirs = pypto.PassContext(instruments, "full", enable_buffer_ir=False, yet_to_come=3)
     with pytest.raises(ValueError, match="bad X"), irt.capture() as trace, theirs:
         pypto.PassPipeline([pypto.Pass(str.upper)]).run("x")
     assert pypto.used == [theirs.options]
