@@ -2,8 +2,9 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from types import MappingProxyType
+from typing import Literal, get_args
 
 from ir_trace_widget.graph.labels import split_items
 from ir_trace_widget.graph.operations import Operation, SvgOperationContext
@@ -24,16 +25,16 @@ def default_svg_operation_color_key(context: SvgOperationContext) -> str:
     return ":".join((context.opcode, *parts))
 
 
+def _compilers_colors() -> dict[str, str]:
+    return {key: color for at in compilers() for key, color in at.styling.colors.items()}
+
+
 @dataclass(frozen=True, kw_only=True)
 class SvgGraphTheme:
     """Equal colour keys get equal colours, in every picture and every run."""
 
     operation_palette: Sequence[str] = _PALETTE
-    operation_colors: Mapping[str, str] = field(
-        default_factory=lambda: {
-            key: color for at in compilers() for key, color in at.styling.colors.items()
-        }
-    )
+    operation_colors: Mapping[str, str] = field(default_factory=_compilers_colors)
     """By colour key. These come before the palette."""
     operation_color_key: Callable[[SvgOperationContext], str] = default_svg_operation_color_key
     canvas_color: str = "transparent"
@@ -44,6 +45,13 @@ class SvgGraphTheme:
     edge_color: str = "#7D8794"
 
     def __post_init__(self) -> None:
+        for name, default in (
+            ("operation_palette", _PALETTE),
+            ("operation_colors", _compilers_colors()),
+            ("operation_color_key", default_svg_operation_color_key),
+        ):
+            if getattr(self, name) is None:
+                object.__setattr__(self, name, default)
         if isinstance(self.operation_palette, str):
             raise TypeError("operation_palette is a sequence of colours, not one string")
         if not callable(self.operation_color_key):
@@ -60,6 +68,10 @@ class SvgGraphTheme:
                 raise ValueError(f"a colour is a name or like '#DCE4FF', got {color!r}")
 
     def operation_color(self, context: SvgOperationContext) -> str:
+        """What is drawn. A subclass may override this or `operation_fill_color`."""
+        return self.operation_fill_color(context)
+
+    def operation_fill_color(self, context: SvgOperationContext) -> str:
         key = self.operation_color_key(context)
         if not isinstance(key, str):
             raise TypeError(f"operation_color_key must return a string, got {key!r}")
@@ -67,10 +79,30 @@ class SvgGraphTheme:
         return self.operation_colors.get(key) or self.operation_palette[position]
 
 
-FIELDS = (
-    *("name", "opcode", "role", "operands", "result_types", "attributes"),
-    *("scheduling_obligations", "num_users"),
-)
+SvgGraphField = Literal[
+    "name",
+    "opcode",
+    "role",
+    "operands",
+    "result_types",
+    "attributes",
+    "scheduling_obligations",
+    "num_users",
+]
+SvgGraphDirection = Literal["TB", "BT", "LR", "RL"]
+FIELDS: tuple[str, ...] = get_args(SvgGraphField)
+
+
+class _RolesRow(str):
+    """The name of the `role` field's row. Hooks look for it under either spelling."""
+
+    def __eq__(self, other: object) -> bool:
+        return other in ("role", "roles")
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
 
 
 @dataclass(frozen=True)
@@ -139,7 +171,7 @@ class SvgGraphPresentation:
         values = {
             "name": ", ".join(context.result_names),
             "opcode": context.opcode,
-            "role": context.role,
+            "role": _roles(context),
             "operands": ", ".join(context.operand_names),
             "result_types": ", ".join(operation.result_types),
             "num_users": str(context.num_users) if context.result_names else "",
@@ -152,14 +184,25 @@ class SvgGraphPresentation:
             if name == "attributes":
                 sections += _attribute_sections(self, operation)
             elif values.get(name):
-                sections.append(SvgNodeSection(name, values[name]))
+                row = _RolesRow("roles") if name == "role" else name
+                sections.append(SvgNodeSection(row, values[name]))
         return tuple(sections)
 
     def operation_tooltip(
         self, context: SvgOperationContext, sections: tuple[SvgNodeSection, ...]
-    ) -> str:
-        """The hover text, from the rows that `operation_sections` gave."""
+    ) -> str | None:
+        """The hover text, from the rows that `operation_sections` gave, or None for none."""
         return "\n".join(f"{row.name}={row.tooltip or row.value}" for row in sections)
+
+
+def _roles(context: SvgOperationContext) -> str:
+    """One for each result, unless none has any."""
+    operation = context.operation
+    roles = [
+        replace(context, operation=replace(operation, result_types=(each,))).role
+        for each in operation.result_types
+    ]
+    return ", ".join(role or "none" for role in roles) if any(roles) else ""
 
 
 def _attribute_sections(

@@ -7,6 +7,8 @@ import pytest
 
 import ir_trace_widget as irt
 from ir_trace_widget.graph import (
+    SvgGraphError,
+    SvgGraphOutput,
     SvgGraphPresentation,
     SvgGraphTheme,
     SvgGraphVisualizationPass,
@@ -52,6 +54,36 @@ def test_all_eight_fields_by_default_less_internal_attributes():
         ("role", "encrypted"),
         ("num_users", "1"),
     ]
+
+
+def test_the_row_of_roles_answers_to_both_of_its_names():
+    [(name, _)] = drawn(fields={"role"})[MULTIPLY].rows
+    assert (f"{name}", name == "role", name != "role", name in {"roles"}) == (
+        "roles",
+        True,
+        False,
+        True,
+    )
+    assert name != "opcode"
+
+
+def test_a_theme_takes_none_for_its_defaults_and_either_colour_hook():
+    unset = dict.fromkeys(["operation_palette", "operation_colors", "operation_color_key"])
+    assert SvgGraphTheme(**unset) == SvgGraphTheme()
+    for hook in ("operation_color", "operation_fill_color"):
+        theme = type("Red", (SvgGraphTheme,), {hook: lambda *_: "red"})()
+        assert drawn(theme=theme)[ADD].fill == "red"
+
+
+def test_with_no_path_the_pass_says_where_it_wrote(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    workspace = {}
+    SvgGraphVisualizationPass().run(PROGRAM, workspace)
+    [path] = tmp_path.glob("*/main.svg")
+    assert workspace == {SvgGraphOutput: SvgGraphOutput(path.resolve(), temporary=True)}
+    for target in (path, path / "below_a_file.svg"):
+        with pytest.raises(SvgGraphError, match=r"main\.svg"):
+            SvgGraphVisualizationPass(target).run(PROGRAM)
 
 
 def test_fields_and_the_allowlist_select_separately():
@@ -103,7 +135,7 @@ def test_each_hook_takes_effect():
         ("format_attribute_value", 1),
         ("operation_sections", [SvgNodeSection("a", "b")]),
         ("operation_sections", (("a", "b"),)),
-        ("operation_tooltip", None),
+        ("operation_tooltip", 1),
     ],
 )
 def test_a_hook_that_returns_the_wrong_thing_is_named_before_anything_is_written(

@@ -31,6 +31,7 @@ COMPILER = Compiler(
         Hook("fhelium.experimental.jit", Lazy(__name__, "capture.install")),
         Hook("fhelium.compile", Lazy(__name__, "capture.install")),
     ],
+    objects=Lazy(__name__, "capture.FheliumObjects"),
     styling=Styling(
         _role,
         color_attributes={"torch.call": ("fhelium.call.kind", "fhelium.call.target")},
