@@ -46,7 +46,7 @@ class Capture(AbstractContextManager[Trace, None]):
 
         def explain() -> None:
             # A fault of ours has already said why.
-            if not store.steps and not store.record.warnings:
+            if not store.steps and not recorder.has_faults:
                 store.warn(_why_nothing(recorder, error))
 
         # Last to first, and each even if the user interrupts another.

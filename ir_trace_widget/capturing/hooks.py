@@ -95,7 +95,7 @@ def _hook(module: str) -> None:
                     _hooked.add((compiler, module))
         except Exception as fault:
             reason = f"this version of {compiler} cannot be hooked: {fault}"
-            for recorder in list(open_recorders):
+            for recorder in [each for each in open_recorders if each.is_open]:
                 recorder.report(RuntimeError(reason))
 
 

@@ -1,10 +1,12 @@
 """`pass_diff`: apply chosen passes in order, and report what each did."""
 
+import os
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypedDict
 
 from ir_trace_widget.api.trace import Trace
@@ -16,7 +18,9 @@ from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool
 from ir_trace_widget.model.steps import StepRecord
 from ir_trace_widget.registry import detect_language, live_objects
+from ir_trace_widget.report.stored import Json, StoredEncoder, decode_stored
 from ir_trace_widget.report.table import Table
+from ir_trace_widget.report.terminal import print_lines
 from ir_trace_widget.support.files import PathLike
 
 
@@ -59,6 +63,19 @@ class PassDiff(View, list[PassDiffItem]):
     def _table(self) -> Table:
         return table_of(self.trace)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The trace holds locks and caches, so it travels as a saved page stores it."""
+        store = store_of(self.trace)
+        record = store.record
+        stored = StoredEncoder(store.analyzer.parser).encode(record, range(len(record.steps)))
+        return PassDiff, (self._context,), stored, iter(self)
+
+    def __setstate__(self, stored: Json) -> None:
+        record, store = decode_stored([stored]), store_of(self.trace)
+        for index, step in enumerate(record.steps):
+            store.put(index, step)
+        store.amend(warnings=record.warnings, notes=record.notes, attachments=record.attachments)
+
     def __repr__(self) -> str:
         return f"<{headline_of(self.trace)}>"
 
@@ -92,11 +109,16 @@ def pass_diff(
         # The pass's own exception matters more than a page that cannot be written.
         with suppress(TraceError):
             if page and result:
-                result.save(page)
+                _save(result, page, html_path)
         raise
     if page:
-        result.save(page)
+        _save(result, page, html_path)
     return result
+
+
+def _save(result: PassDiff, page: Path, as_given: PathLike) -> None:
+    result.save(page)
+    print_lines([f"HTML report written to: {os.fspath(as_given)}"])
 
 
 def _apply(program: Any, passes: list[NamedPass], result: PassDiff, is_printed: bool) -> None:

@@ -240,6 +240,10 @@ class Recorder:
         lane: Lane = self._local.lane
         return lane
 
+    @property
+    def has_faults(self) -> bool:
+        return bool(self._faults)
+
     def snapshot(self, text: str, language: str | None) -> Snapshot:
         return self._pool.from_text(text, language or detect_language(text))
 

@@ -2,8 +2,10 @@
 
 import argparse
 import os
+import sys
 import time
 from collections.abc import Callable
+from typing import Any
 
 from ir_trace_widget.cli import streams
 from ir_trace_widget.cli.report import DEFAULT_PAGE
@@ -97,6 +99,7 @@ def _start_tracing(
     from ir_trace_widget.api.trace import Trace
     from ir_trace_widget.api.view import headline_of, store_of
     from ir_trace_widget.capturing.capture import Capture
+    from ir_trace_widget.capturing.processes import Children
     from ir_trace_widget.capturing.reports import LivePage, prepared_path, print_step
 
     trace, process = Trace(title), os.getpid()
@@ -105,11 +108,13 @@ def _start_tracing(
         trace, (lambda index: print_step(Step(store_of(trace), index))) if is_printed else None
     )
     capture.__enter__()
+    children = Children()
 
     def report(ending: BaseException | None) -> bool:
         if os.getpid() != process:
             # A forked child has come back out of the script.
             return True
+        children.collect()
         capture.__exit__(None, ending, None)
         streams.warn(trace.warnings)
         try:
@@ -121,11 +126,16 @@ def _start_tracing(
             return False
         return True
 
+    # Registered before the script's own, and `multiprocessing`'s, so that it runs after them.
+    postponed: list[BaseException | None] = []
+    atexit.register(lambda: postponed and report(postponed[0]))
+
     def finish(ending: BaseException | None) -> bool:
-        if sum(not thread.daemon for thread in threading.enumerate()) == 1:
+        workers: list[Any] = getattr(sys.modules.get("multiprocessing"), "active_children", list)()
+        if sum(not each.daemon for each in (*threading.enumerate(), *workers)) == 1:
             return report(ending)
-        # Python waits for the script's other threads, which may still be compiling.
-        atexit.register(report, ending)
+        # Python waits for the script's other threads and processes, which may still be compiling.
+        postponed.append(ending)
         return True
 
     return finish

@@ -47,6 +47,14 @@ def test_steps_are_what_the_users_own_callback_sees():
     assert trace.warnings == ()
 
 
+def test_the_output_is_what_an_uncaptured_compile_gives():
+    with irt.capture() as trace:
+        captured = compile_module()
+    assert captured.is_structurally_equivalent(compile_module())
+    assert str(captured) == str(compile_module()) != str(parse())
+    assert names(trace) == NAMES
+
+
 def test_a_pipeline_is_printed_once_a_pass_and_never_analysed(monkeypatch):
     printed = []
     monkeypatch.setattr(adapter, "module_text", lambda op: printed.append(1) or str(op))

@@ -1,5 +1,10 @@
+import copy
 import difflib
 import json
+import pickle
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,6 +13,7 @@ from xdsl.passes import PassPipeline
 
 import ir_trace_widget as irt
 from tests.capturing.xdsl_programs import NAMES, PASSES, compile_module, parse, raising
+from tests.corpus import ROOT
 
 CSE = PASSES[0]
 
@@ -63,7 +69,9 @@ def test_a_callable_may_work_in_place():
 )
 def test_modes(mode, prints, writes, capsys, tmp_path):
     irt.pass_diff(parse(), CSE, mode)
-    assert ("=== 1 cse: +1 -2\n" in capsys.readouterr().out) == prints
+    printed = capsys.readouterr().out
+    assert ("=== 1 cse: +1 -2\n" in printed) == prints
+    assert printed.endswith("HTML report written to: pass_diff_report.html\n") == writes
     assert (tmp_path / "pass_diff_report.html").exists() == writes
 
 
@@ -74,6 +82,29 @@ def test_the_page_opens_with_the_context_and_its_folder_is_made():
     assert [step.after for step in page.steps] == [step.after for step in steps.trace.steps]
     assert repr(steps) == "<Pass diff: 3 steps, 2 changed>"
     assert "application/vnd.ir-trace+json" in steps._repr_mimebundle_()
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))]
+)
+def test_the_result_is_copied_and_pickled_with_its_page(clone):
+    steps = irt.pass_diff(parse(), PASSES, None, context=5)
+    twin = clone(steps)
+    assert twin == steps
+    assert (twin[0] is steps[0]) == (clone is copy.copy)
+    assert twin.save("twin.html").read_bytes() == steps.save("own.html").read_bytes()
+    twin.pop()
+    assert len(steps) == 3
+
+
+def test_another_process_reads_the_pickle():
+    steps = irt.pass_diff(parse(), PASSES, None)
+    load = "import pickle, sys; pickle.load(sys.stdin.buffer).save(sys.argv[1])"
+    page = Path("twin.html").absolute()
+    subprocess.run(
+        [sys.executable, "-c", load, page], input=pickle.dumps(steps), check=True, cwd=ROOT
+    )
+    assert page.read_bytes() == steps.save("own.html").read_bytes()
 
 
 def test_a_failing_pass_is_reported_and_raises(capsys):

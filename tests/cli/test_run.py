@@ -158,7 +158,7 @@ def test_a_crash_with_no_time_to_spare_leaves_most_of_the_passes(run, tmp_path):
     assert len(outcomes(tmp_path / "ir_trace.html")) > 80
 
 
-def test_threads_that_outlive_the_script_are_waited_for_and_forks_stay_quiet(run, tmp_path):
+def test_threads_that_outlive_the_script_are_waited_for_and_forks_write_no_page(run, tmp_path):
     source = """
 import os, sys, threading
 from fhelium.compile import Pipeline
@@ -172,8 +172,78 @@ def late():
 threading.Thread(target=late).start()
 """
     out, err, code = run(source, "--mode", "both", "script.py")
-    assert (code, err.count("wrote"), out.count("===")) == (0, 1, 1)
-    assert outcomes(tmp_path / "ir_trace.html") == [("upper", "ok")]
+    assert (code, err.count("wrote"), out.count("===")) == (0, 1, 2)
+    assert outcomes(tmp_path / "ir_trace.html") == [("upper", "ok"), ("lower", "ok")]
+
+
+WORKERS = """
+import multiprocessing, os, subprocess, sys
+from concurrent.futures import ProcessPoolExecutor
+from fhelium.compile import Pipeline
+def build(text):
+    Pipeline(str.upper, str.swapcase).run(text)
+def nested(text):
+    subprocess.run([sys.executable, "-c", f"import script; script.build({text!r})"], check=True)
+if __name__ == "__main__":
+    build("own")
+    context = multiprocessing.get_context(sys.argv[1])
+    with context.Pool(1) as pool:
+        pool.map(build, ["pooled"])
+    with ProcessPoolExecutor(1, context) as pool:
+        pool.submit(nested, "grandchild").result()
+    context.Process(target=build, args=["never joined"]).start()
+"""
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
+def test_child_processes_are_recorded_each_as_a_program(method, run, tmp_path):
+    (tmp_path / "temporary").mkdir()
+    out, err, code = run(WORKERS, "script.py", method, TMPDIR=str(tmp_path / "temporary"))
+    assert (out, code) == ("", 0)
+    assert err == "ir-trace: wrote ir_trace.html (script.py: 8 steps, 8 changed)\n"
+    trace = irt.load(tmp_path / "ir_trace.html")
+    assert trace.programs == ["process 1", "process 2", "process 3"]
+    assert [(step.phase, step.after.text) for step in trace.steps[::2]] == [
+        ("", "OWN\n"),
+        ("process 1", "POOLED\n"),
+        ("process 2", "GRANDCHILD\n"),
+        ("process 3", "NEVER JOINED\n"),
+    ]
+    assert {event.step.number for event in trace.history(4, line=1)} <= {3, 4}
+    assert list((tmp_path / "temporary").glob("ir-trace*")) == []
+
+
+def test_a_child_keeps_its_output_and_its_sitecustomize_and_may_crash(run, tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/sitecustomize.py").write_text("MARK = 'theirs'")
+    child = "import os, sitecustomize\nprint(sitecustomize.MARK, flush=True)\n"
+    child += "def crash(text): os._exit(9)\n" + COMPILE.replace("str.strip", "crash")
+    (tmp_path / "child.py").write_text(child)
+    source = """
+import subprocess, sys
+done = subprocess.run([sys.executable, "child.py"], capture_output=True)
+print(done.returncode, done.stdout, done.stderr)
+"""
+    paths = os.pathsep.join([str(ROOT), str(tmp_path / "site")])
+    out, _, code = run(source, "--mode", "both", "script.py", PYTHONPATH=paths)
+    assert (code, out.splitlines()[:2]) == (
+        0,
+        ["9 b'theirs\\n' b''", "=== process 1: 1 upper: +1 -1"],
+    )
+    crashed = irt.load(tmp_path / "ir_trace.html").step("crash")
+    assert (crashed.before.text, crashed.notes) == ("A = 1\n", ("This pass was still running.",))
+
+
+def test_a_child_whose_python_lacks_us_runs_and_is_warned_of(run):
+    source = """
+import os, subprocess, sys, venv
+venv.create("bare", symlinks=True)
+os.environ["PYTHONPATH"] = os.environ["PYTHONPATH"].split(os.pathsep)[0]
+subprocess.run(["bare/bin/python", "-c", "print('ran')"], check=True)
+"""
+    out, err, code = run(source)
+    assert (out, code) == ("ran\n", 0)
+    assert re.search(r"child process could not be recorded. .*bare/bin/python: No module", err)
 
 
 def test_a_script_with_no_passes_is_told_why(run):

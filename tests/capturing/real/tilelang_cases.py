@@ -115,3 +115,16 @@ def test_run_reports_once_under_tilelangs_variables(tmp_path):
     assert printed.startswith("=== ")
     assert printed.count("LowerTileOp") == 1
     assert sum(line.startswith("=== ") for line in printed.splitlines()) == len(steps)
+
+
+def test_run_records_a_child_process_as_it_does_its_own(tmp_path):
+    build = "from tests.capturing.real.kernels import *; lower(shift(64))"
+    script, page = tmp_path / "script.py", tmp_path / "page.html"
+    child = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {build!r}], check=True)"
+    script.write_text(child)
+    subprocess.run([sys.executable, "-m", "ir_trace_widget", "run", "-o", page, script], check=True)
+    with irt.capture() as own:
+        lower(shift(64))
+    assert [(step.phase, step.name, step.after) for step in irt.load(page).steps] == [
+        (f"process 1: {step.phase}", step.name, step.after) for step in own.steps
+    ]

@@ -3,6 +3,7 @@
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 import tvm
@@ -74,6 +75,19 @@ def test_every_pass_of_a_build_is_what_the_users_own_instrument_sees(capture_is_
     assert len(context.instruments) == 1
     assert trace.warnings == ()
     assert {step.chain for step in trace._store.steps if not step.depth} == {""}
+
+
+@pytest.mark.parametrize("options", [None, {"opt_level": 3, "disabled_pass": ["FuseOps"]}])
+def test_the_generated_code_is_what_an_uncaptured_build_gives(options):
+    def build():
+        with PassContext(**options) if options else nullcontext():
+            module = relax.get_pipeline("zero")(network())
+            return module.script(), tvm.compile(doubling(), "llvm").mod.inspect_source()
+
+    with irt.capture() as trace:
+        captured = build()
+    assert captured == build()
+    assert trace.steps
 
 
 def test_the_users_options_and_timers_are_kept():
