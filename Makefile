@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
+EXTENSION := share/jupyter/labextensions/ir-trace-widget
 # The environment's own programs come first: xdsl-opt, and Node where the machine has none.
 export PATH := $(BIN):$(PATH)
 
@@ -25,6 +26,9 @@ bench: $(VENV)/.developing build browser
 
 build: js/node_modules/.installed
 	cd js && npm run build
+	@# An editable install holds a copy of the JupyterLab extension, which would go stale.
+	@rm -rf $(VENV)/$(EXTENSION) && mkdir -p $(VENV)/$(EXTENSION)
+	@cp -R build/jupyter/share/labextensions/ir-trace-widget/. $(VENV)/$(EXTENSION)
 
 browser: $(VENV)/.developing
 	@.ci/install-tools browser

@@ -1,13 +1,13 @@
-// Builds the viewer into the Python package.
+// Builds the viewer into the Python package, and the files that Jupyter finds it by.
 
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build, transform } from "esbuild";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
-const output = `${root}../ir_trace_widget/static`;
 
 /** Every style sheet as one text: the viewer puts it in its shadow root, not in the host page. */
 async function styles(isWanted = () => true) {
@@ -52,6 +52,14 @@ function notices() {
   return [readFileSync(`${root}NOTICES.txt`, "utf8"), ...sections].join(`\n${"-".repeat(72)}\n`);
 }
 
+function write(folder, texts) {
+  for (const [name, text] of Object.entries(texts)) {
+    const path = `${root}../${folder}/${name}`;
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  }
+}
+
 const worksWithoutKernel = (name) => !name.startsWith("playground");
 const pack = (text) => gzipSync(text, { level: 9 }).toString("base64");
 const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
@@ -65,7 +73,29 @@ const files = {
   "loader.js": await bundle("loader", "esm"),
   "layout.txt": pack(await bundle("layout-worker", "iife")),
 };
-mkdirSync(output, { recursive: true });
-for (const [name, text] of Object.entries({ ...files, "NOTICES.txt": notices() })) {
-  writeFileSync(`${output}/${name}`, text);
-}
+files["NOTICES.txt"] = notices();
+write("ir_trace_widget/static", files);
+
+// ir_trace_widget/report/page.py works the same digest out.
+const digest = createHash("sha256").update(files["widget.js"]).digest("hex").slice(0, 16);
+const [, version] = readFileSync(`${root}../pyproject.toml`, "utf8").match(/^version = "(.*)"/m);
+const name = "ir-trace-widget";
+rmSync(`${root}../build/jupyter`, { recursive: true, force: true });
+write(`build/jupyter/share/labextensions/${name}`, {
+  "package.json": JSON.stringify({
+    name,
+    version,
+    description: "Shows the IR traces that a notebook stores, with or without a kernel.",
+    jupyterlab: { extension: true, _build: { load: "static/lab.js", extension: "./extension" } },
+  }),
+  "install.json": JSON.stringify({ packageManager: "python", packageName: name }),
+  "static/lab.js": await bundle("lab", "iife", { VIEWER: JSON.stringify(digest) }),
+  "static/widget.js": files["widget.js"],
+  "static/layout.txt": files["layout.txt"],
+  "static/NOTICES.txt": files["NOTICES.txt"],
+});
+write("build/jupyter/etc/jupyter_server_config.d", {
+  [`${name}.json`]: JSON.stringify({
+    ServerApp: { jpserver_extensions: { "ir_trace_widget.notebook.server": true } },
+  }),
+});

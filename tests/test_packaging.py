@@ -1,10 +1,12 @@
 """Installed outside the checkout, the command does the main job."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 import zipfile
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -39,13 +41,20 @@ def repository(tmp_path_factory):
     return copy
 
 
-def install_and_report(requirement, folder):
+def install_and_report(requirement, folder, *flags):
     run(UV, "venv", "--python", sys.executable, "environment", cwd=folder)
-    run(UV, "pip", "install", "--python", "environment", requirement, cwd=folder)
+    run(UV, "pip", "install", "--python", "environment", *flags, requirement, cwd=folder)
     run(folder / "environment/bin/ir-trace", SAMPLES / "pypto", cwd=folder)
     assert irt.load(folder / "ir_trace.html").step(4).name == "ConvertToSSA"
-    script = "import ir_trace_widget as irt; print(irt.TraceWidget(irt.example()).step)"
-    assert run(folder / "environment/bin/python", "-c", script, cwd=folder) == "4\n"
+    extension = folder / "environment/share/jupyter/labextensions/ir-trace-widget"
+    load = json.loads((extension / "package.json").read_text())["jupyterlab"]["_build"]["load"]
+    digest = sha256((extension / "static/widget.js").read_bytes()).hexdigest()[:16]
+    assert digest in (extension / load).read_text()
+    settings = folder / "environment/etc/jupyter/jupyter_server_config.d/ir-trace-widget.json"
+    assert "ir_trace_widget.notebook.server" in settings.read_text()
+    script = "import ir_trace_widget as irt; widget = irt.TraceWidget(irt.example());"
+    script += "print(widget.step, widget._stored()['viewer'])"
+    assert run(folder / "environment/bin/python", "-c", script, cwd=folder) == f"4 {digest}\n"
 
 
 def test_a_wheel_built_from_the_sdist(repository, tmp_path):
@@ -59,3 +68,7 @@ def test_a_wheel_built_from_the_sdist(repository, tmp_path):
 
 def test_a_git_url(repository, tmp_path):
     install_and_report(f"git+{repository.as_uri()}", tmp_path)
+
+
+def test_an_editable_install(repository, tmp_path):
+    install_and_report(repository, tmp_path, "--editable")

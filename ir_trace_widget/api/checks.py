@@ -1,6 +1,8 @@
 """What running the snapshots showed."""
 
 import math
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -38,10 +40,15 @@ class Checks(View):
     """The results of `Trace.check`. `Checks(trace)` gives those that a loaded page holds."""
 
     def __init__(self, trace: View) -> None:
-        self._store = store_of(trace)
-        if ATTACHMENT not in self._store.record.attachments:
+        store = store_of(trace)
+        if ATTACHMENT not in store.record.attachments:
             raise ValueError("this trace has not been checked; call trace.check(runner)")
-        self._data: Json = self._store.record.attachments[ATTACHMENT]
+        self._hold(store, store.record.attachments[ATTACHMENT])
+
+    def _hold(self, store: Store, data: Json) -> None:
+        self._store, self._data = store, data
+        # A copy, as the trace's own results are replaced by those of its next check.
+        self._shown = store.with_attachment(ATTACHMENT, data)
 
     def _step(self, step: StepLike) -> Step:
         return find_step(self._store, step)
@@ -120,13 +127,7 @@ class Checks(View):
     def _scene(self) -> Scene:
         findings = [self._failure] if self._failure else self._data["findings"]
         state = {"step": self._culprit(findings[0]).number} if findings else {}
-        return Scene(self._shown(), {"view": "checks", **state})
-
-    def _shown(self) -> Store:
-        """The trace itself, or a copy with these results if it holds others."""
-        if self._store.record.attachments.get(ATTACHMENT) is self._data:
-            return self._store
-        return self._store.with_attachment(ATTACHMENT, self._data)
+        return Scene(self._shown, {"view": "checks", **state})
 
     def _table(self) -> Table:
         from ir_trace_widget.testing.timing import Latency
@@ -154,11 +155,34 @@ class Bisection(Checks):
     """The result of `Trace.bisect`. It displays as the diff of the first bad pass."""
 
     def __init__(self, store: Store, data: Json) -> None:
-        self._store, self._data = store, data
+        self._hold(store, data)
 
     def _scene(self) -> Scene:
         store, state = super()._scene()
         return Scene(store, state | {"view": "diff"} if self.first_bad else state)
+
+
+def watch_verdict(store: Store, keep: Callable[[Store], None]) -> Callable[[], None]:
+    """When a check replaces a trace's results, `keep` gets a copy with those that it had.
+
+    Gives what stops watching.
+    """
+    shown = store.record.attachments.get(ATTACHMENT)
+
+    def on_change() -> None:
+        nonlocal shown
+        latest = None if store.is_growing else store.record.attachments.get(ATTACHMENT)
+        if shown is not None and latest is not None and latest is not shown:
+            stop()
+            keep(store.with_attachment(ATTACHMENT, shown))
+        shown = latest or shown
+
+    def stop() -> None:
+        with suppress(ValueError):
+            store.listeners.remove(on_change)
+
+    store.listeners.append(on_change)
+    return stop
 
 
 def _step_check(step: Step, run: Json) -> StepCheck:

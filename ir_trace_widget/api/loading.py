@@ -29,17 +29,19 @@ def load(
     *more: PathLike,
     reader: str | None = None,
     program: str | None = None,
+    trace: int | str | None = None,
 ) -> Trace:
     """Open a dump, a log or a saved page. Several files are consecutive snapshots.
 
     The format is detected unless `reader` names it. The path `-` is standard input.
-    `program` keeps one of the dump's programs alone.
+    `program` keeps one of the dump's programs alone. `trace` picks one of an exported notebook's
+    traces, by its title or its number from 1.
     """
     entries = [open_entry(each) for each in _paths(path, more)]
     first = entries[0]
-    if len(entries) == 1 and not reader and holds_timeline(first):
+    if len(entries) == 1 and not reader and trace is None and holds_timeline(first):
         return trace_of(store_of(timeline_of(first, None, None)))
-    return one_program(load_entries(entries, reader), program)
+    return one_program(load_entries(entries, reader, trace), program)
 
 
 def _paths(first: object, more: tuple[object, ...]) -> list[PathLike]:
@@ -56,10 +58,14 @@ def _paths(first: object, more: tuple[object, ...]) -> list[PathLike]:
     return paths
 
 
-def load_entries(entries: list[Entry], reader: str | None = None) -> Trace:
+def load_entries(
+    entries: list[Entry], reader: str | None = None, trace: int | str | None = None
+) -> Trace:
     if len(entries) == 1 and not reader and is_html(entries[0]) and is_page(entries[0].log):
-        record, state = read_page(entries[0].log, entries[0].label)
+        record, state = read_page(entries[0].log, entries[0].label, trace)
         return trace_of(Store(record, state=state))
+    if trace is not None:
+        raise ValueError(f"`trace` picks from an exported notebook, and {entries[0].label} is none")
     return trace_of(Store(read_entries(entries, reader)))
 
 

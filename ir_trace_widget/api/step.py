@@ -1,11 +1,19 @@
 """One run of one pass."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
 from ir_trace_widget.api.lookup import step_index
 from ir_trace_widget.api.view import Scene, View
+from ir_trace_widget.model.compiler import Lazy
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.steps import Side, Status, StepRecord
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
+from ir_trace_widget.support.files import PathLike
+
+# Running a tool gives a trace, so that package imports this one.
+_REPRODUCE = Lazy("ir_trace_widget.pipelines", "replaying.reproduce")
 
 
 class Step(View):
@@ -94,6 +102,21 @@ class Step(View):
     def deleted(self) -> int:
         return self._store.analyzer.line_counts(self._record).deleted
 
+    def reproduce(
+        self,
+        folder: PathLike,
+        *,
+        tool: PathLike | None = None,
+        args: str | Iterable[str] = (),
+        passes: str | Iterable[str] = (),
+    ) -> Path:
+        """Write this pass's input and a script that runs the pass on it, and give the script.
+
+        The command is tried first, and a warning says if it does not do what this step did.
+        `tool`, `args` and `passes` are those of `ir_opt`, for where they cannot be worked out.
+        """
+        return Path(_REPRODUCE(self, folder, tool, args, passes))
+
     def _scene(self) -> Scene:
         return Scene(self._store, {"step": self.number})
 
@@ -120,9 +143,12 @@ StepLike = Step | str | int
 def find_step(store: Store, step: StepLike, function: str | None = None) -> Step:
     if not isinstance(step, Step):
         return Step(store, step_index(store.steps, step, function))
-    if step._store is not store:
-        raise ValueError(f"step {step._record.label} belongs to another trace")
-    return step
+    if step._store is store:
+        return step
+    # A result shows a copy of its trace.
+    if any(each is step._record for each in store.steps[step._index : step._index + 1]):
+        return Step(store, step._index)
+    raise ValueError(f"step {step._record.label} belongs to another trace")
 
 
 def steps_of(store: Store) -> list[Step]:

@@ -114,6 +114,10 @@ class Tool(ABC):
     """A program that runs passes on the IR that it is given, as `opt` does."""
 
     language: str
+    text_flags: Sequence[str] = ()
+    """What makes it print its result as text."""
+    input_flags = "the flag that prints the IR before each pass"
+    module_flags = "the flag that prints the whole module"
 
     def __init__(self, name: str, path: str, usage: str) -> None:
         self.name, self.path, self.usage = name, path, usage
@@ -132,6 +136,26 @@ class Tool(ABC):
     @abstractmethod
     def run(self, ir: str, arguments: Sequence[str], timeout: float) -> tuple[Outcome, str]:
         """The outcome, and how the tool failed if it did."""
+
+    def is_option(self, name: str) -> bool:
+        """Whether `--name` is one of its flags, and names no pass."""
+        return False
+
+    def is_pass_of(self, name: str, step: StepRecord) -> bool:
+        """Whether the pass that a pipeline names so is the one that a step ran."""
+        return name == step.name
+
+    def usual_pipelines(self) -> list[str]:
+        """Whose passes have the options that a dump's are likely to have had."""
+        return []
+
+    def placed(self, entry: str, step: StepRecord) -> list[str]:
+        """The ways to run a pass as a step ran it, the likeliest first."""
+        return [entry]
+
+    def is_part(self, step: StepRecord) -> bool:
+        """Whether a step's input is less than a module."""
+        return False
 
 
 class ToolFamily(NamedTuple):

@@ -1,12 +1,9 @@
 """One hidden widget that carries the viewer's code for all the others."""
 
-from functools import cache
-from hashlib import sha256
-
 import anywidget
 import traitlets
 
-from ir_trace_widget.report.page import asset
+from ir_trace_widget.report.page import asset, viewer_digest
 from ir_trace_widget.report.stored import Json
 
 
@@ -22,7 +19,10 @@ _current: Carrier | None = None
 
 def is_connected(widget: anywidget.AnyWidget) -> bool:
     """When a cell runs again, marimo closes its widgets' channels but not the widgets."""
-    return widget.comm is not None and not getattr(widget.comm, "_closed", False)
+    comm = widget.comm
+    # Outside a kernel, an old ipykernel's channel is closed from the start.
+    is_closed = getattr(comm, "_closed", False) and getattr(comm, "kernel", True) is not None
+    return comm is not None and not is_closed
 
 
 def bundle_reference(*, with_layout: bool) -> Json:
@@ -35,16 +35,10 @@ def bundle_reference(*, with_layout: bool) -> Json:
         _current = Carrier(code=asset("widget.js"))
     if with_layout and not _current.layout_engine:
         _current.layout_engine = asset("layout.txt")
-    return {"model": _current.model_id, "digest": _digest()}
+    return {"model": _current.model_id, "digest": viewer_digest()}
 
 
 def bundle_message(*, with_layout: bool) -> Json:
     """For a browser that cannot find the carrier."""
     engine = asset("layout.txt") if with_layout else ""
     return {"kind": "bundle", "code": asset("widget.js"), "layout_engine": engine}
-
-
-@cache
-def _digest() -> str:
-    """Tells the code of one release from another's in a browser tab that has seen both."""
-    return sha256(asset("widget.js").encode()).hexdigest()[:16]

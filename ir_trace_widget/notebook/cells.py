@@ -10,7 +10,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
 
 from ir_trace_widget.api.view import Scene
-from ir_trace_widget.notebook.output import WIDGET_MIME_TYPE
+from ir_trace_widget.notebook.output import MIME_TYPE, WIDGET_MIME_TYPE
 from ir_trace_widget.report.stored import Json
 from ir_trace_widget.store import Store
 from ir_trace_widget.support.pacing import Pacer
@@ -30,7 +30,7 @@ _lock = threading.RLock()
 class LiveOutput:
     """Displays `render()`, and rewrites that output when `scene()` has changed.
 
-    `owned` closes a widget that was made for this output alone, once nothing can show it.
+    `owned` lets go of what was made for this output alone, once nothing can show it.
     """
 
     def __init__(
@@ -38,8 +38,11 @@ class LiveOutput:
         render: Callable[[], Bundle],
         scene: Callable[[], Scene],
         owned: Callable[[], None] | None = None,
+        complete: Callable[[], None] = lambda: None,
     ) -> None:
         self._render, self._scene, self._owned = render, scene, owned
+        self.complete = complete
+        """Waits until `render()` is whole."""
         self._display_id = uuid4().hex
         self._store: Store | None = None
         self._pacer = Pacer(self._refresh_unless_growing, PAUSE_SECONDS, IDLE_SHARE)
@@ -60,7 +63,7 @@ class LiveOutput:
                 self._publish(update=True)
 
     def release(self, *, is_shown: bool = False) -> None:
-        """Stop following. If the output may still be shown, it falls back to its table."""
+        """Stop following. If the output may still be shown, it falls back to what it stores."""
         with _lock:
             if self not in _outputs:
                 return
@@ -93,6 +96,8 @@ class LiveOutput:
         self._record = store.record
         data, metadata = self._render()
         data.pop(without, None)
+        if self._owned and WIDGET_MIME_TYPE in data:
+            metadata = metadata | {MIME_TYPE: {"outlives_widget": True}}
         transient = {"display_id": self._display_id}
         publish_display_data(data, metadata, transient=transient, update=update)  # type: ignore[no-untyped-call]
         self._follow(store)
@@ -124,6 +129,10 @@ def _release_stale() -> None:
 
 
 def _after_cell(_result: object) -> None:
+    # A run with nobody at it, as nbconvert's, ends the kernel as soon as the last cell has.
+    if _request().get("content", {}).get("allow_stdin") is False:
+        for output in list(_outputs):
+            output.complete()
     with _lock:
         _release_stale()
         for output in list(_outputs):

@@ -3,14 +3,17 @@
 import os
 from typing import Literal, get_args
 
+from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
 
+from ir_trace_widget.api.checks import watch_verdict
 from ir_trace_widget.api.view import Scene, View, scene_of, table_of
 from ir_trace_widget.notebook.bundle import is_connected
 from ir_trace_widget.notebook.cells import MAX_LIVE_OUTPUTS, LiveOutput
 from ir_trace_widget.notebook.output import static_output
 from ir_trace_widget.notebook.widget import TraceWidget, show_once, widget_bundle
 from ir_trace_widget.report.stored import Json
+from ir_trace_widget.store import Store
 from ir_trace_widget.support.progress import in_notebook
 
 Mode = Literal["widget", "static", "table"]
@@ -23,7 +26,7 @@ _bundled: list[TraceWidget] = []
 def set_display_mode(mode: Mode, *, graphs: bool = True) -> None:
     """Choose how traces and other views display from now on.
 
-    A `widget` needs the kernel that made it. A `static` viewer is stored whole in the notebook,
+    A `widget` speaks to the kernel. A `static` viewer is stored with its code, for any host, and
     with the graph layout engine unless `graphs` is false. A `table` only lists the passes.
     """
     global _chosen
@@ -38,13 +41,24 @@ def show(view: View) -> None:
         show_once(view)
     else:
         # Asked for once, as some views make a new trace each time.
-        scene, settings = scene_of(view), _settings()
-        LiveOutput(lambda: (_plain_bundle(view, scene, *settings), {}), lambda: scene)
+        _show_plain(view, scene_of(view), *_settings())
+
+
+def _show_plain(view: View, scene: Scene, mode: str, graphs: bool) -> None:
+    def keep(store: Store) -> None:
+        nonlocal scene
+        scene = scene._replace(store=store)
+
+    stop_watching = watch_verdict(scene.store, keep)
+    LiveOutput(lambda: (_plain_bundle(view, scene, mode, graphs), {}), lambda: scene, stop_watching)
 
 
 def view_bundle(view: View) -> Json:
     """For hosts that ask for a MIME bundle, as marimo does."""
     mode, graphs = _settings()
+    # The terminal of IPython 7 asks too.
+    if get_ipython() and not in_notebook():
+        mode = "table"
     if mode == "widget":
         _bundled[:] = [*filter(is_connected, _bundled), TraceWidget(view)]
         for oldest in _bundled[:-MAX_LIVE_OUTPUTS]:

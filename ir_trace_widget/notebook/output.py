@@ -1,21 +1,31 @@
 """What a cell's output holds beside the widget, as JupyterLab saves no widget state by default."""
 
-from collections.abc import Sequence
 from html import escape
 
 from ir_trace_widget.api.view import opening_state, page_text
-from ir_trace_widget.report.stored import FORMAT_VERSION, Json
+from ir_trace_widget.report.page import viewer_digest
+from ir_trace_widget.report.stored import Json, Payload
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
 
 MIME_TYPE = "application/vnd.ir-trace+json"
 WIDGET_MIME_TYPE = "application/vnd.jupyter.widget-view+json"
 DEFAULT_HEIGHT = 620
+MAX_STORED = 8_000_000
+"""In characters. A larger trace is stored without its analysis."""
 
 
-def trace_output(source: Sequence[str], state: Json) -> Json:
-    """For the exporter. It works the derived part out again, as that may differ by release."""
-    return {MIME_TYPE: {"version": FORMAT_VERSION, "source": list(source), "state": state}}
+def stored_viewer(payload: Payload, state: Json, *, with_analysis: bool) -> Json:
+    """js/src/notebook/stored.ts reads it, and writes the same when a notebook is saved."""
+    stored = {"version": payload["version"], "source": payload["source"], "state": state}
+    if sum(map(len, [*payload["source"], *payload["derived"]])) > MAX_STORED:
+        return stored | {"is_too_large": True}
+    return {**payload, "state": state, "viewer": viewer_digest()} if with_analysis else stored
+
+
+def viewers_in(output: Json) -> list[Json]:
+    """The output of a box may hold several."""
+    return list(output.get("viewers", [output]))
 
 
 def static_output(store: Store, state: Json, table: Table, *, graphs: bool) -> Json:
@@ -30,4 +40,4 @@ def static_output(store: Store, state: Json, table: Table, *, graphs: bool) -> J
         f'box-sizing:border-box;width:100%;height:{height}px;border:1px solid #8886"></iframe>'
         f"{shown['text/html']}</div>"
     )
-    return shown | trace_output(store.payload()["source"], state)
+    return shown | {MIME_TYPE: stored_viewer(store.payload(), state, with_analysis=False)}

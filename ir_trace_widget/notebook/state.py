@@ -89,8 +89,14 @@ class ViewState(traitlets.HasTraits):
     """What to count after each pass: a text, or a pattern between slashes."""
     show_changed = traitlets.Bool(True).tag(**_SHARED)
     show_unchanged = traitlets.Bool(True).tag(**_SHARED)
+    grouped = traitlets.Bool(False).tag(**_SHARED)
+    """Whether the list gathers each function's passes."""
+    blame = traitlets.Bool(False).tag(**_SHARED)
+    """Whether the diff names the pass behind each line."""
     graph = traitlets.Dict().tag(**_SHARED)
     """The graph tab's `side`, `flow`, `direction` and `depth`, each optional."""
+    space = traitlets.Unicode("").tag(**_SHARED)
+    """The memory space to show; empty for the first."""
     height = traitlets.Int(620, min=200).tag(**_SHARED)
     """In pixels, in a notebook. A saved page fills its window."""
 

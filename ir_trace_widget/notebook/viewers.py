@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from html import escape
 
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.notebook.output import MIME_TYPE, WIDGET_MIME_TYPE
+from ir_trace_widget.notebook.output import MIME_TYPE, WIDGET_MIME_TYPE, viewers_in
 from ir_trace_widget.notebook.state import ViewState
 from ir_trace_widget.report.page import read_stored, repeated_markup, viewer_markup
 from ir_trace_widget.report.stored import Json
@@ -14,8 +14,7 @@ from ir_trace_widget.store import Store
 _STATE_MIME_TYPE = "application/vnd.jupyter.widget-state+json"
 _IN_A_BOX = re.compile(r"<(?:TraceWidget|Playground) of ")
 _NOT_STORED = (
-    "a viewer inside another widget is not stored in the notebook; display it on its own too, "
-    "or save the widget state"
+    "a viewer inside another widget is not stored in the notebook; run its cell again, and save"
 )
 
 
@@ -46,8 +45,12 @@ class Viewers:
         saved = list(self._saved(model, set()))
         if MIME_TYPE not in data:
             return saved
-        is_same = len(saved) == 1 and saved[0].get("source") == data[MIME_TYPE].get("source")
-        return saved if is_same else [data[MIME_TYPE]]
+        stored = viewers_in(data[MIME_TYPE])
+        if "_payload" not in self._models.get(model or "", {}).get("state", {}):
+            # A box may have been filled after it was displayed.
+            return saved or stored
+        is_same = [each.get("source") for each in saved] == [each.get("source") for each in stored]
+        return saved if is_same else stored
 
     def _saved(self, model: str | None, visited: set[str | None]) -> Iterator[Json]:
         """The traces in a widget, its children and the outputs that it caught."""

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from ir_trace_widget.api.trace import Trace, trace_of
 from ir_trace_widget.model.compiler import Tool
@@ -38,6 +39,22 @@ class Attempt(NamedTuple):
     output: str
     """The resulting program; empty if the tool failed."""
     error: str
+
+
+class Origin(NamedTuple):
+    """The command that made a trace."""
+
+    tool: Tool
+    passes: list[str]
+    arguments: list[str]
+
+
+# Not in the record, so that a saved page holds no path.
+_origins: "WeakKeyDictionary[Store, Origin]" = WeakKeyDictionary()
+
+
+def origin_of(store: Store) -> Origin | None:
+    return _origins.get(store)
 
 
 def ir_opt(
@@ -102,17 +119,17 @@ def attempt(tool: Tool, ir: str, arguments: Sequence[str], timeout: float) -> At
     warnings = [text for text in ("" if is_explained else summary, message) if text]
     record = replace(record, title=tool.name, warnings=(*record.warnings, *warnings))
     error = "\n".join(dict.fromkeys([summary, *errors[-1:]])).strip() if failure else ""
-    return Attempt(trace_of(Store(record)), output, error)
+    store = Store(record)
+    _origins[store] = Origin(tool, *tool.take_passes(arguments))
+    return Attempt(trace_of(store), output, error)
 
 
 def find_tool(tool: PathLike) -> Tool:
     """A path, or a name on PATH. Failing that, `opt` stands for the newest `opt-NN`."""
     name = os.path.expanduser(tool)
-    # A kernel's PATH often lacks its own environment, where `xdsl-opt` is.
-    folders = [*os.get_exec_path(), os.path.dirname(sys.executable)]
-    path = shutil.which(name, path=os.pathsep.join(folders))
+    path = shutil.which(name, path=os.pathsep.join(_folders()))
     if not path and not os.path.dirname(name):
-        path = _newest_version(name, folders)
+        path = next(iter(installed_versions(name)), None)
     if not path:
         if os.path.dirname(name):
             raise TraceError(f"{name} is not a program that can be run; check its path")
@@ -120,7 +137,14 @@ def find_tool(tool: PathLike) -> Tool:
     return _probed(Path(name).name, os.path.abspath(path), os.stat(path).st_mtime_ns)
 
 
-def _newest_version(name: str, folders: list[str]) -> str | None:
+def _folders() -> list[str]:
+    """A kernel's PATH often lacks its own environment, where `xdsl-opt` is."""
+    return [*os.get_exec_path(), os.path.dirname(sys.executable)]
+
+
+def installed_versions(name: str) -> list[str]:
+    """The paths of `name`, and then of each `name-NN` from the newest."""
+    folders = _folders()
     versioned = re.compile(rf"{re.escape(name)}-(\d+(?:\.\d+)*)")
     versions = {
         path: tuple(map(int, found[1].split(".")))
@@ -128,7 +152,12 @@ def _newest_version(name: str, folders: list[str]) -> str | None:
         for path in Path(folder).glob("*-[0-9]*")
         if (found := versioned.fullmatch(path.name)) and shutil.which(path)
     }
-    return str(max(versions, key=versions.__getitem__)) if versions else None
+    plain = shutil.which(name, path=os.pathsep.join(folders))
+    newest = sorted(versions, key=versions.__getitem__, reverse=True)
+    distinct: dict[str, str] = {}
+    for each in map(str, filter(None, [plain, *newest])):
+        distinct.setdefault(os.path.realpath(each), each)
+    return list(distinct.values())
 
 
 @lru_cache(maxsize=16)

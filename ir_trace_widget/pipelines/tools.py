@@ -17,6 +17,11 @@ MAX_MODULE_SCOPE_CHARACTERS = 256 * 1024
 PROBE_SECONDS = 120
 """For listing options and passes. A debug build can take long to start."""
 _MAX_MESSAGE_LINES = 30
+# The message follows the place, or stands under the quoted line and its caret.
+_DIAGNOSTIC = re.compile(
+    r"<?stdin>?:(\d+):(\d+)(?:: error: (.*)|\n.*\n *\^+\n *(.*))", re.MULTILINE
+)
+_NAME = re.compile(r"[\w.-]*")
 
 
 def with_flags(arguments: Sequence[str], flags: Sequence[str]) -> list[str]:
@@ -47,6 +52,14 @@ def shortened(message: str) -> str:
     lines = message.strip("\n").split("\n")
     rest = len(lines) - _MAX_MESSAGE_LINES
     return "\n".join([*lines[:_MAX_MESSAGE_LINES], *[f"({rest} more lines)"] * (rest > 0)])
+
+
+def diagnostics(message: str) -> list[tuple[int, int, str]]:
+    """The line, the column and the text of each error in a tool's input."""
+    return [
+        (int(line), int(column), beside or below)
+        for line, column, beside, below in _DIAGNOSTIC.findall(message)
+    ]
 
 
 Words = str | Iterable["str | os.PathLike[str]"]
@@ -106,3 +119,8 @@ def unwrapped(pipeline: str, anchor: str) -> list[str]:
     if len(entries) == 1 and entries[0].startswith(f"{anchor}(") and entries[0].endswith(")"):
         return split_pipeline(entries[0][len(anchor) + 1 : -1])
     return entries
+
+
+def pass_name(entry: str) -> str:
+    """Without its options."""
+    return str(_NAME.findall(entry)[0])

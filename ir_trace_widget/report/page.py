@@ -4,6 +4,7 @@ import json
 import re
 import zlib
 from functools import cache
+from hashlib import sha256
 from html import escape
 from pathlib import Path
 from typing import Literal
@@ -12,6 +13,7 @@ from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
 from ir_trace_widget.report.stored import FORMAT_VERSION, Json, Payload, decode_stored, unpack
 from ir_trace_widget.support import limits
+from ir_trace_widget.support.wording import counted
 
 _FOLDER = Path(__file__).parent.parent / "static"
 
@@ -26,6 +28,12 @@ def asset(name: AssetName) -> str:
         raise TraceError(
             f"the viewer is not built: {_FOLDER / name} is missing; run `make build`"
         ) from error
+
+
+@cache
+def viewer_digest() -> str:
+    """Changes with the viewer's code, and so whenever the derived format does."""
+    return sha256(asset("widget.js").encode()).hexdigest()[:16]
 
 
 # Browsers rewrite the tag when they save a page, so it is matched loosely.
@@ -90,16 +98,31 @@ def is_page(text: str) -> bool:
     return bool(_START.match(text) and _DATA.search(text))
 
 
-def read_page(text: str, label: str) -> tuple[TraceRecord, Json]:
-    """The trace and the view state that a saved page holds."""
+def read_page(text: str, label: str, choice: int | str | None = None) -> tuple[TraceRecord, Json]:
+    """The trace and the view state that a saved page holds: of several, by number or title."""
     found = _DATA.findall(text)
-    if len(found) > 1:
-        raise TraceError(
-            f"{label} holds {len(found)} traces, and only a page of one can be loaded; "
-            "open it in a browser, or save each trace on its own"
-        )
+    if len(found) == 1 and choice is None:
+        return _read_data(found[0], label)
+    if isinstance(choice, int) and 1 <= choice <= len(found):
+        return _read_data(found[choice - 1], label)
+    traces = [_read_data(each, label) for each in found]
+    named = [each for each in traces if each[0].title == choice]
+    if len(named) == 1:
+        return named[0]
+    listed = ", ".join(
+        f"{number} {record.title!r} ({counted(len(record.steps), 'step')})"
+        for number, (record, _) in enumerate(traces, 1)
+    )
+    missed = "" if choice is None else f", and {'several are' if named else 'none is'} {choice!r}"
+    raise TraceError(
+        f"{label} holds {counted(len(found), 'trace')}{missed}; "
+        f"give `trace` the number or the title of one: {listed}"
+    )
+
+
+def _read_data(text: str, label: str) -> tuple[TraceRecord, Json]:
     try:
-        data = json.loads(found[0])
+        data = json.loads(text)
     except ValueError as error:
         raise _damaged(label, "its data is cut short or was edited") from error
     return read_stored(data, label)

@@ -61,5 +61,5 @@ def lab(browser, lab_server):
     yield open_notebook
     for notebook in notebooks:
         notebook.close()
-    # JupyterLab has errors of its own; ours come from the viewer's blob.
-    assert [each for each in problems if "blob:" in each] == []
+    # JupyterLab has errors of its own; ours come from the viewer's blob or the extension.
+    assert [each for each in problems if "blob:" in each or "/ir-trace-widget/" in each] == []

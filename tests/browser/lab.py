@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import nbformat
+from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect
 
 from tests.corpus import ROOT
@@ -60,6 +61,9 @@ def running_server(home, module="jupyterlab", route="doc/tree"):
     environment |= {
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
         "PYTHONPATH": str(ROOT),
+        # This checkout's extensions, whichever are installed.
+        "JUPYTER_PATH": str(ROOT / "build/jupyter/share"),
+        "JUPYTER_CONFIG_PATH": str(ROOT / "build/jupyter/etc"),
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     }
     command = [sys.executable, "-m", module, "--no-browser", "--allow-root", "--ip=127.0.0.1"]
@@ -84,13 +88,22 @@ def expect_graph(viewer):
     expect(viewer.locator(".graph-node").first).to_be_attached(timeout=60_000)
 
 
+def _cell(cell):
+    return nbformat.v4.new_code_cell(cell) if isinstance(cell, str) else cell
+
+
 class Notebook:
     def __init__(self, page, server, cells):
+        """A cell is its code, or one that was saved with its outputs."""
         self.page = page
         self.path = server.folder / f"{secrets.token_hex(4)}.ipynb"
-        document = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+        document = nbformat.v4.new_notebook(cells=list(map(_cell, cells)))
         document.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(document, self.path)
+        if any(cell.outputs for cell in document.cells):
+            data = server.folder.parent / "JUPYTER_DATA_DIR"
+            data.mkdir(exist_ok=True)
+            NotebookNotary(data_dir=str(data)).sign(nbformat.read(self.path, 4))
         page.set_default_timeout(90_000)
         page.goto(f"{server.url}/{server.route}/{self.path.name}?token={server.token}")
         self.wait_for_kernel()
@@ -128,6 +141,12 @@ class Notebook:
         assert result["status"] == "ok", result
         return result["data"]["text/plain"]
 
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 60
+        while self.evaluate(condition) != "True":
+            assert time.monotonic() < deadline, condition
+            time.sleep(0.1)
+
     def wait_for_stored(self, index, text):
         """Until the plain text of a cell's stored outputs holds `text`."""
         self.page.wait_for_function(
@@ -151,6 +170,13 @@ class Notebook:
             }}""",
             self.path.name,
         )
+
+    def restart_kernel(self):
+        self.page.evaluate(f"{_NOTEBOOK}.sessionContext.restartKernel()")
+
+    def reload(self):
+        self.page.reload()
+        self.wait_for_kernel()
 
     def save(self):
         self.page.evaluate(f"{_NOTEBOOK}.context.save()")

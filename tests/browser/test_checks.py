@@ -63,7 +63,7 @@ def test_the_sidebar_and_the_overview(show, checks, scheme, width):
     expect(last.locator(".check-latency")).to_have_text("1.50 ± 0.00 ms")
     latency, counts = (last.locator(x).bounding_box() for x in (".check-latency", ".line-counts"))
     assert counts["y"] + counts["height"] / 2 < latency["y"] or (
-        latency["x"] + latency["width"] < counts["x"]
+        counts["x"] + counts["width"] < latency["x"]
     )
     assert serious_findings(page) == []
     page.get_by_text("Overview").click()

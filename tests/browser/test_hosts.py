@@ -73,8 +73,16 @@ def test_notebook_7(browser, tmp_path):
         expect(heading(cell)).to_have_text("34 MemoryReuse", timeout=60_000)
         expect(heading(growing)).to_have_text("1 in")
         expect_graph(cell)
+
+        step(cell, 11).click()
+        notebook.restart_kernel()
+        notebook.save()
+        notebook.reload()
+        expect(heading(cell)).to_contain_text("11 ", timeout=60_000)
+        expect(heading(growing)).to_have_text("1 in")
+        expect_graph(cell)
         notebook.close()
-    assert [each for each in problems if "blob:" in each] == []
+    assert [each for each in problems if "blob:" in each or "/ir-trace-widget/" in each] == []
 
 
 def test_marimo(browser, tmp_path):

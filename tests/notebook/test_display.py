@@ -3,11 +3,12 @@
 import subprocess
 import sys
 
+import ipywidgets
 import pytest
 
 import ir_trace_widget as irt
 from ir_trace_widget.notebook.output import MIME_TYPE, WIDGET_MIME_TYPE
-from ir_trace_widget.report.page import read_stored
+from ir_trace_widget.report.page import read_stored, viewer_digest
 from tests.corpus import ROOT
 from tests.notebook.kernel import running_kernel
 from tests.pipelines.programs import MLIR, needs
@@ -82,7 +83,7 @@ def test_running_a_cell_again_or_deleting_it_lets_go_of_its_widgets_and_traces(k
     assert kernel.value(census) == "(0, 1, 1)"
 
 
-def test_beyond_the_limit_the_oldest_viewers_become_tables_that_still_export(kernel):
+def test_beyond_the_limit_the_oldest_viewers_keep_only_what_they_store(kernel):
     outputs = kernel.run(
         "a", "trace = small()\nfor _ in range(cells.MAX_LIVE_OUTPUTS + 2): display(trace)"
     )
@@ -135,3 +136,48 @@ def test_an_unknown_mode_is_refused(monkeypatch):
     monkeypatch.setenv("IR_TRACE_DISPLAY", "on")
     with pytest.raises(ValueError, match="IR_TRACE_DISPLAY must be"):
         irt.diff("a", "b")._repr_mimebundle_()
+
+
+def test_a_later_check_leaves_every_earlier_verdict(kernel):
+    texts = "[(f'p{n}', f'a = {n}') for n in range(5)]"
+    kernel.run("a", f"trace = irt.Trace.from_snapshots({texts})")
+    judge = "lambda text: int(text[4]) < {}"
+
+    def blamed(data):
+        return [each["suspects"] for each in stored(data)[1]["checks"]["findings"]]
+
+    first = kernel.run("b", f"found = trace.bisect({judge.format(2)}); display(found, trace)")
+    second = kernel.run("c", f"display(trace.bisect({judge.format(4)}), trace.step(1))")
+    [widget] = kernel.run("d", "irt.TraceWidget(trace)")
+    third = kernel.run("e", "display(trace.check(lambda text: 1, {}, iters=0))")
+    assert list(map(blamed, [*first, *second, *third])) == [[[2]], [[2]], [[4]], [[4]], []]
+    assert blamed(widget) == []
+    assert kernel.value("irt.TraceWidget(found, step=found.first_bad).step") == "2"
+
+
+def test_a_trace_too_large_is_stored_without_its_analysis(kernel):
+    [whole] = kernel.run("a", "display(small())")
+    limit = (
+        "from unittest.mock import patch\nwith patch.object(irt.notebook.output, 'MAX_STORED', 9)"
+    )
+    [large] = kernel.run("b", f"{limit}: display(small())")
+    assert whole[MIME_TYPE]["viewer"] == viewer_digest()
+    assert sorted(large[MIME_TYPE]) == ["is_too_large", "source", "state", "version"]
+    assert stored(large) == stored(whole)
+
+
+@pytest.mark.skipif(ipywidgets.__version__ < "8", reason="it displays a box without a formatter")
+def test_a_box_stores_its_viewers_and_other_boxes_are_left_alone(kernel):
+    box = "ipywidgets.VBox([irt.TraceWidget(small()), ipywidgets.Tab([irt.TraceWidget(small())])])"
+    boxed, plain = kernel.run("a", f"display({box}, ipywidgets.HBox())")
+    assert [each["state"]["step"] for each in boxed[MIME_TYPE]["viewers"]] == [1, 1]
+    assert (WIDGET_MIME_TYPE in boxed, sorted(plain)) == (True, [WIDGET_MIME_TYPE, "text/plain"])
+
+
+def test_a_captured_cell_may_await(kernel):
+    kernel.run("setup", "%load_ext ir_trace_widget")
+    code = "%%ir_trace late\nimport asyncio\nfrom tests.capturing.xdsl_programs import *\n"
+    code += "await asyncio.sleep(0.01)\ncompile_module()\nawait asyncio.sleep(0, 'done')"
+    shown, value = kernel.run("a", code)
+    assert (stored(shown)[0], value["text/plain"]) == (["cse", "canonicalize", "dce"], "'done'")
+    assert len(kernel.run("a", code + ";  # silent")) == 1

@@ -19,7 +19,7 @@ from tests.notebook.stored import notebook_of
 
 
 def small(name="fold"):
-    return irt.Trace.from_snapshots([("input", "a = f(1)"), (name, "a = 2")])
+    return irt.Trace.from_snapshots([("input", "a = f(1)"), (name, "a = 2")], title=name.title())
 
 
 def viewers(page):
@@ -43,8 +43,15 @@ def test_the_code_and_each_trace_appear_once_and_the_bytes_repeat(tmp_path):
     assert not re.search(r"""(src|href)=["']https?:|url\(["']?https?:""", page)
     assert main(["export", str(path), "-o", str(tmp_path / "again.html")]) == 0
     assert (tmp_path / "again.html").read_text() == page
-    with pytest.raises(irt.TraceError, match="holds 2 traces"):
+    with pytest.raises(irt.TraceError, match=r"holds 2 traces; .* 2 'Other' \(1 step\)"):
         irt.load(tmp_path / "n.html")
+    picked = [irt.load(tmp_path / "n.html", trace=each) for each in (1, 2, "Other")]
+    assert [each.steps[0].name for each in picked] == ["fold", "other", "other"]
+    for absent in (0, 3, "other"):
+        with pytest.raises(irt.TraceError, match=f"and none is {absent!r}"):
+            irt.load(tmp_path / "n.html", trace=absent)
+    with pytest.raises(ValueError, match="picks from an exported notebook"):
+        irt.load(ROOT / "README.md", trace=1)
 
 
 def test_an_exported_notebook_of_one_trace_loads_and_may_leave_the_code_out(tmp_path):

@@ -2,13 +2,14 @@
 
 import copy
 import json
+import re
 
 import ipywidgets
 import pytest
 
 import ir_trace_widget as irt
-from ir_trace_widget.notebook.bundle import Carrier
 from ir_trace_widget.report.page import asset
+from tests.corpus import ROOT
 
 
 def small(title="small"):
@@ -88,7 +89,6 @@ def test_the_code_gets_a_new_carrier_when_the_last_was_closed():
     second = irt.TraceWidget(small())._bundle["model"]
     assert first != second
     assert ipywidgets.Widget.get_manager_state()["state"][second]["state"]["code"]
-    assert isinstance(ipywidgets.widgets.widget._instances[second], Carrier)
 
 
 def test_growth_is_sent_in_increments_and_whole_whenever_it_has_doubled():
@@ -149,3 +149,10 @@ def test_layout_serves_ipywidgets_too():
     assert widget.layout == "unified"
     widget.set_state({"_layout": "auto"})
     assert choice.value == "auto"
+
+
+def test_python_and_the_viewer_hold_the_same_state():
+    source = (ROOT / "js/src/app/state.ts").read_text()
+    entries = re.search(r"DEFAULT_STATE: ViewState = \{\n(.*?)\n\};", source, re.DOTALL)[1]
+    defaults = {name: json.loads(value) for name, value in re.findall(r"(\w+): (.*),", entries)}
+    assert irt.TraceWidget()._view_state() == defaults

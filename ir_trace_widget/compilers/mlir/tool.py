@@ -3,12 +3,15 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
+from ir_trace_widget.compilers.mlir.dumps import without_namespaces
 from ir_trace_widget.compilers.mlir.reader import read_log
 from ir_trace_widget.plugin import (
     PROBE_SECONDS,
     Memo,
     Outcome,
+    StepRecord,
     Tool,
     fits_module_scope,
     flag_name,
@@ -25,10 +28,23 @@ _ENTRY = re.compile(r"([\w.-]+)(?:\{(.*)\})?", re.DOTALL)
 _RESTRICTED = re.compile(r"restricted to '([\w.]+)'")
 _FUNCTION = re.compile(r"\bfunc\"?[ (]")
 _BANNER = re.compile(r"^// (?:-----// |\*\*\* )IR Dump ", re.MULTILINE)
+_OPTION = re.compile(r"^  --?([\w.-]+)", re.MULTILINE)
+_CLASS = re.compile(r"IR Dump Before (\S.*?) (?:\([\w.-]+\)|//)|(?:add|schedule) pass '(.*?)'")
+_OPCODE = re.compile(r'( *)(?:%\S+ = )?"?([\w.]+)')
+_MODULE = re.compile(r'^"?(?:builtin\.)?module\b', re.MULTILINE)
+
+
+class _Probe(NamedTuple):
+    anchor: str
+    """The operation that the pass must be nested under, if not the module."""
+    title: str
+    """What a dump calls it."""
 
 
 class MlirTool(Tool):
     language = "mlir"
+    input_flags = "--mlir-print-ir-before-all"
+    module_flags = "--mlir-print-ir-module-scope and --mlir-disable-threading"
 
     def known_passes(self) -> list[str]:
         sections = _PASS_SECTION.findall(self.usage)
@@ -42,7 +58,7 @@ class MlirTool(Tool):
             for entry in passes
             if (found := _ENTRY.fullmatch(entry)) and found[1] in known
         }
-        anchors = {entry: self._anchors[found[1]] for entry, found in plain.items()}
+        anchors = {entry: self._probes[found[1]].anchor for entry, found in plain.items()}
         if all(anchors.get(entry) == "" for entry in passes):
             flags = (plain[entry].groups() for entry in passes)
             return [f"--{name}={options}" if options else f"--{name}" for name, options in flags]
@@ -50,16 +66,35 @@ class MlirTool(Tool):
         return [f"--pass-pipeline=builtin.module({','.join(nested)})"]
 
     @cached_property
-    def _anchors(self) -> Memo[str, str]:
-        return Memo(self._anchor)
+    def _probes(self) -> Memo[str, _Probe]:
+        return Memo(self._probe)
 
-    def _anchor(self, name: str) -> str:
-        """The operation that a pass must be nested under. No help tells, but a refusal does."""
-        command = [self.path, f"--pass-pipeline=builtin.module({name})", "-"]
-        refusal = run_process(command, "", PROBE_SECONDS).stderr
-        if found := _RESTRICTED.search(refusal):
-            return found[1]
-        return "func.func" if "unable to schedule pass" in refusal else ""
+    def _probe(self, name: str) -> _Probe:
+        """No help tells these, but a run on an empty module or its refusal does."""
+        command = [self.path, f"--pass-pipeline=builtin.module({name})", self.input_flags, "-"]
+        said = run_process(command, "", PROBE_SECONDS).stderr
+        restricted, named = _RESTRICTED.search(said), _CLASS.search(said)
+        anchor = "func.func" if "unable to schedule pass" in said else ""
+        title = without_namespaces(named[1] or named[2]) if named else ""
+        return _Probe(restricted[1] if restricted else anchor, title)
+
+    @cached_property
+    def _options(self) -> set[str]:
+        hidden = run_process([self.path, "--help-hidden"], "", PROBE_SECONDS).stdout
+        return set(_OPTION.findall(self.usage + hidden))
+
+    def is_option(self, name: str) -> bool:
+        return name in self._options
+
+    def is_pass_of(self, name: str, step: StepRecord) -> bool:
+        return self._probes[name].title == step.name
+
+    def placed(self, entry: str, step: StepRecord) -> list[str]:
+        path = _nesting(step)
+        return ["(".join([*path, entry]) + ")" * len(path), entry]
+
+    def is_part(self, step: StepRecord) -> bool:
+        return not _MODULE.search(step.before.text)
 
     def take_passes(self, arguments: Sequence[str]) -> tuple[list[str], list[str]]:
         pipeline, words = take_option(arguments, "pass-pipeline", "p")
@@ -67,7 +102,8 @@ class MlirTool(Tool):
         known = set(self.known_passes())
         for word in words:
             name, options = flag_name(word), word.partition("=")[2]
-            if name in known:
+            # A flag that the tool does not have is taken for a misspelt pass.
+            if name in known or (name[:1].isalpha() and name[1:] and not self.is_option(name)):
                 passes.append(f"{name}{{{options}}}" if options else name)
             else:
                 rest.append(word)
@@ -85,3 +121,19 @@ class MlirTool(Tool):
         return outcome_of_log(
             finished, self.name, _BANNER, partial(read_log, initial=ir)
         ), finished.failure
+
+
+def _nesting(step: StepRecord) -> list[str]:
+    """The operations from below the outermost module down to the step's function."""
+    names = {step.scope, step.scope.rpartition(".")[2].partition("#")[0]}
+    name = "|".join(map(re.escape, sorted(names)))
+    defines = re.compile(rf' *[\w.]+ (?:\w+ )*@"?(?:{name})"?[ (].*\{{|.*sym_name = "(?:{name})"')
+    around: list[tuple[int, str]] = []
+    for line in step.before.lines if step.scope else ():
+        if found := _OPCODE.match(line):
+            depth, opcode = len(found[1]), found[2]
+            around = [each for each in around if each[0] < depth]
+            around.append((depth, "builtin.module" if opcode == "module" else opcode))
+            if defines.match(line):
+                return [each for depth, each in around if depth or each != "builtin.module"]
+    return []

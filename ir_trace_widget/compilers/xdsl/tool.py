@@ -30,6 +30,7 @@ _UNTRACEABLE = (
     *("o", "output-file", "split-input-file", "syntax-highlight"),
     *("print-op-generic", "print-no-properties", "print-debuginfo"),
 )
+_OPTIONS = "Options: "
 _EMITTED = "The after is the code for the target, as the tool does not print the last pass's IR."
 
 
@@ -45,14 +46,26 @@ class XdslTool(Tool):
         return [f"--passes={','.join(passes)}"] if passes else []
 
     def take_passes(self, arguments: Sequence[str]) -> tuple[list[str], list[str]]:
+        """A flag that the tool does not have is taken for a pass."""
         pipeline, rest = take_option(arguments, "passes", "p")
-        return split_pipeline(pipeline or ""), rest
+        flags = [each for each in rest if each[:2] == "--" and not self.is_option(flag_name(each))]
+        passes = [*split_pipeline(pipeline or ""), *map(flag_name, flags)]
+        return passes, [word for word in rest if word not in flags]
+
+    def is_option(self, name: str) -> bool:
+        # It takes the beginning of a flag for the flag.
+        return f"--{name}" in self.usage and name not in self.known_passes()
+
+    def placed(self, entry: str, step: StepRecord) -> list[str]:
+        options = [note.removeprefix(_OPTIONS) for note in step.notes if note.startswith(_OPTIONS)]
+        return [step.name + options[0]] if options else [entry]
 
     def run(self, ir: str, arguments: Sequence[str], timeout: float) -> tuple[Outcome, str]:
         for word in arguments:
             if flag_name(word) in _UNTRACEABLE:
                 raise ValueError(f"{self.name} cannot show its passes with {word}; leave it out")
-        passes, rest = self.take_passes(arguments)
+        pipeline, rest = take_option(arguments, "passes", "p")
+        passes = split_pipeline(pipeline or "")
         target, plain = take_option(rest, "target", "t")
         start = self._printed_input(ir, plain, timeout)
         if start.failure or not passes:
@@ -95,7 +108,7 @@ def _steps(
         is_code = is_emitted and dump is None and not finished.failure
         after = pool.from_text(text.rstrip("\n"), detect_language(text) if is_code else "mlir")
         name, brace, options = entry.partition("{")
-        notes = [f"Options: {brace}{options}"] * bool(brace) + [_EMITTED] * is_code
+        notes = [f"{_OPTIONS}{brace}{options}"] * bool(brace) + [_EMITTED] * is_code
         notes += [f"The pass printed:\n{shortened(words)}"] * bool(words.strip())
         steps.append(StepRecord(name, number, before, after, notes=tuple(notes), seconds=seconds))
         before = after

@@ -2,6 +2,7 @@ import { batch, effect, signal } from "@preact/signals";
 import { render } from "preact";
 import type { Payload } from "../payload/format";
 import { TraceReader } from "../payload/trace";
+import { PlaygroundOpener } from "../playground/opener";
 import { App } from "./App";
 import { handleKey } from "./keys";
 import type { ViewState } from "./state";
@@ -14,19 +15,34 @@ declare const STYLES: string;
 export interface Mounted {
   /** Applies a state, with a new or longer payload if there is one. Calls take effect in order. */
   show(state: Partial<ViewState>, payload?: Payload): Promise<void>;
+  /** Whether the trace has stopped growing, and is all analysed. */
+  isWhole(): boolean;
+  offerPlayground(open?: (step: number) => void): void;
   handleKey(event: KeyboardEvent): void;
   dispose(): void;
 }
 
-/** Puts a viewer in an element, behind a shadow root so that no style gets in or out. */
-export function mount(parent: HTMLElement, host: Host): Mounted {
+/** A place behind a shadow root, so that no style gets in or out. */
+export function shadowIn(parent: HTMLElement) {
   const element = parent.appendChild(document.createElement("div"));
-  element.className = "ir-trace";
   element.dataset.lmSuppressShortcuts = "true";
+  // Of JupyterLab's keys, only the one that saves stays its own.
+  const onKey = ({ type, key, ctrlKey, metaKey }: KeyboardEvent) => {
+    const saves = type === "keydown" && (ctrlKey || metaKey) && key === "s";
+    element.toggleAttribute("data-lm-suppress-shortcuts", !saves);
+  };
+  element.addEventListener("keydown", onKey, true);
+  element.addEventListener("keyup", onKey, true);
   const shadow = element.attachShadow({ mode: "open" });
   shadow.appendChild(document.createElement("style")).textContent = STYLES;
-  const container = shadow.appendChild(document.createElement("div"));
+  return { element, container: shadow.appendChild(document.createElement("div")) };
+}
 
+/** Puts a viewer in an element. */
+export function mount(parent: HTMLElement, host: Host): Mounted {
+  const { element, container } = shadowIn(parent);
+  element.className = "ir-trace";
+  const opener = signal<(step: number) => void>();
   const viewer = new Viewer(host);
   const hostIsDark = signal(false);
   const stops = [
@@ -49,7 +65,13 @@ export function mount(parent: HTMLElement, host: Host): Mounted {
       if (trace) viewer.trace.value = trace;
       viewer.update(isReplaced ? { selection: null, to: null, ...state } : state);
     });
-    if (payload) render(<App viewer={viewer} />, container);
+    if (!payload) return;
+    render(
+      <PlaygroundOpener.Provider value={opener}>
+        <App viewer={viewer} />
+      </PlaygroundOpener.Provider>,
+      container,
+    );
   }
 
   return {
@@ -60,6 +82,10 @@ export function mount(parent: HTMLElement, host: Host): Mounted {
           render(<p role="alert">This trace cannot be shown: {`${error}`}</p>, container),
         );
       return queue;
+    },
+    isWhole: () => !viewer.trace.peek().isGrowing && !viewer.trace.peek().pending,
+    offerPlayground(open) {
+      opener.value = open;
     },
     handleKey: (event) => handleKey(viewer, event),
     dispose() {

@@ -1,6 +1,7 @@
 /** The little that each widget carries: it fetches the viewer, which they all share. */
 
 import type { AnyModel, AnyWidget } from "@anywidget/types";
+import type { Kernel } from "../notebook/jupyter";
 import type { Payload } from "../payload/format";
 import type { Connection, renderWidget } from "./widget";
 
@@ -41,13 +42,22 @@ function viewerModule(model: AnyModel): Promise<ViewerModule> {
   });
 }
 
-const widget: AnyWidget = () => {
+/** Only JupyterLab's manager tells. */
+function hasKernel(model: AnyModel): boolean {
+  const manager = model.widget_manager as { kernel?: Kernel | null };
+  const { own } = model.get("_bundle");
+  return (
+    !own || !("kernel" in manager) || !!(manager.kernel && (manager.kernel.hasComm?.(own) ?? 1))
+  );
+}
+
+function createWidget() {
   const listeners = new Set<() => void>();
   const views: Connection["views"] = new Set();
   let payload: Numbered;
   return {
     // Increments are gathered here, so that a view that opens later has them too.
-    initialize({ model }) {
+    initialize({ model }: { model: AnyModel }) {
       const announce = (next: Numbered) => {
         payload = next;
         for (const listener of listeners) listener();
@@ -63,16 +73,22 @@ const widget: AnyWidget = () => {
         announce({ ...message, source, derived: [...payload.derived, ...message.derived] });
       });
     },
-    async render({ model, el }) {
+    async render({ model, el }: { model: AnyModel; el: HTMLElement }) {
       const connection: Connection = {
         listeners,
         views,
         payload: () => payload,
         layoutEngine: () => bundlePart(model, "layout_engine"),
+        hasKernel: () => hasKernel(model),
+        async renderOther(id, element) {
+          const [other, widget] = [await model.widget_manager.get_model(id), createWidget()];
+          widget.initialize({ model: other });
+          return widget.render({ model: other, el: element });
+        },
       };
       return (await viewerModule(model)).renderWidget(model, el, connection);
     },
   };
-};
+}
 
-export default widget;
+export default createWidget satisfies AnyWidget;

@@ -22,12 +22,15 @@ function mirrorTheme(host: HTMLElement): void {
 
 if (window.frameElement) mirrorTheme(window.frameElement.ownerDocument.body);
 
+// JupyterLab keeps the place of a static display beside its frame: see notebook/renderer.ts.
+const framed = window.frameElement?.closest<HTMLElement>("[data-ir-trace-state]");
 // A trace that a notebook shows again is stored once: `of` is the place of its first viewer.
 const payloads: Payload[] = [];
 for (const data of document.querySelectorAll(
   "script[data-ir-trace], script[data-ir-trace-again]",
 )) {
-  const { state, of, ...own } = JSON.parse(data.textContent ?? "");
+  const { state: saved, of, ...own } = JSON.parse(data.textContent ?? "");
+  const state = { ...saved, ...JSON.parse(framed?.dataset.irTraceState ?? "{}") };
   const payload: Payload = payloads[of] ?? own;
   payloads.push(payload);
   const parent = data.parentElement as HTMLElement;
@@ -38,6 +41,7 @@ for (const data of document.querySelectorAll(
     const next = fragmentOf(current);
     if (fillsWindow && fragment !== undefined && next !== fragment) writeFragment(next);
     fragment = next;
+    if (window.frameElement) Object.assign(window, { irTraceState: current });
   };
   const viewer = mount(parent, { fillsWindow, layoutEngine, onChange });
   const linked = fillsWindow ? readFragment() : {};

@@ -2,10 +2,11 @@
 
 import type { AnyModel } from "@anywidget/types";
 import { mount } from "../app/mount";
-import { differences, STATE_NAMES, type ViewState } from "../app/state";
+import { DEFAULT_STATE, differences, STATE_NAMES, type ViewState } from "../app/state";
+import { attachHandle, type Stored, storedPayload } from "../notebook/stored";
 import { type KeptView, keptView } from "../notebook/views";
 import type { Payload } from "../payload/format";
-import { mountPlayground } from "../playground/mount";
+import { mountOpened, mountPlayground, STORED_TRAITS } from "../playground/mount";
 
 export interface Connection {
   payload(): Payload;
@@ -13,6 +14,10 @@ export interface Connection {
   listeners: Set<() => void>;
   views: Set<KeptView>;
   layoutEngine(): Promise<string>;
+  /** False only where the host tells that the kernel has gone. */
+  hasKernel(): boolean;
+  /** Shows another of our widgets, and gives what removes it. */
+  renderOther?(id: string, element: HTMLElement): Promise<() => void>;
 }
 
 /** ipywidgets takes `layout` for its own. */
@@ -22,12 +27,44 @@ function traitOf(name: string): string {
 
 export function renderWidget(model: AnyModel, element: HTMLElement, connection: Connection) {
   return keptView(connection.views, element, (parent) => {
-    const stopPlayground = model.get("_known_passes") ? mountPlayground(model, parent) : undefined;
-    const stopViewer = showViewer(model, parent, connection);
+    const stops = [
+      model.get("_report") && mountPlayground(model, parent, connection),
+      showViewer(model, parent, connection),
+    ];
     return () => {
-      stopPlayground?.();
-      stopViewer();
+      for (const stop of stops) stop?.();
     };
+  });
+}
+
+/** As a widget whose traits go nowhere. */
+export function renderStored(
+  element: HTMLElement,
+  stored: Stored & Payload,
+  layoutEngine: Connection["layoutEngine"],
+) {
+  const state = Object.entries({ ...DEFAULT_STATE, ...stored.state });
+  const traits = new Map<string, unknown>([
+    ...state.map(([name, value]) => [traitOf(name), value] as const),
+    ...Object.entries(stored.playground ?? {}),
+  ]);
+  const events = new EventTarget();
+  const model = {
+    get: (name: string) => traits.get(name),
+    set(name: string, value: unknown) {
+      traits.set(name, value);
+      events.dispatchEvent(new Event(`change:${name}`));
+    },
+    on: events.addEventListener.bind(events),
+    off: events.removeEventListener.bind(events),
+    save_changes() {},
+  };
+  return renderWidget(model as unknown as AnyModel, element, {
+    payload: () => stored,
+    listeners: new Set(),
+    views: new Set(),
+    layoutEngine,
+    hasKernel: () => false,
   });
 }
 
@@ -53,12 +90,14 @@ function showViewer(model: AnyModel, element: HTMLElement, connection: Connectio
       send();
     },
   });
+  const opened = mountOpened(model, element, connection);
   let shown: Payload | undefined;
   let isDue = false;
   const receive = () => {
     const [state, payload] = [traits(), connection.payload()];
     const patch = shown ? differences(agreed, state) : state;
     isDue = false;
+    viewer.offerPlayground(model.get("_is_playable") ? opened.open : undefined);
     if (payload === shown && !Object.keys(patch).length) return;
     [agreed, pending] = [state, pending + 1];
     viewer.show(patch, payload === shown ? undefined : payload).then(() => {
@@ -72,12 +111,26 @@ function showViewer(model: AnyModel, element: HTMLElement, connection: Connectio
     if (!isDue) queueMicrotask(receive);
     isDue = true;
   };
-  for (const name of STATE_NAMES) model.on(`change:${traitOf(name)}`, schedule);
+  const events = [...STATE_NAMES.map(traitOf), "_is_playable"].map((name) => `change:${name}`);
+  for (const event of events) model.on(event, schedule);
   connection.listeners.add(schedule);
   receive();
+  attachHandle(element, {
+    stored() {
+      const isWhole = !pending && viewer.isWhole();
+      const controls = STORED_TRAITS.map((name) => [name, model.get(name)]);
+      return {
+        ...storedPayload(connection.payload(), model.get("_bundle")?.digest, isWhole),
+        state: traits(),
+        ...(model.get("_report") && { playground: Object.fromEntries(controls) }),
+      };
+    },
+    show: (state) => void viewer.show(state),
+  });
   return () => {
-    for (const name of STATE_NAMES) model.off(`change:${traitOf(name)}`, schedule);
+    for (const event of events) model.off(event, schedule);
     connection.listeners.delete(schedule);
+    opened.dispose();
     viewer.dispose();
   };
 }

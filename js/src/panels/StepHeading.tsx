@@ -1,6 +1,7 @@
-import { useMemo } from "preact/hooks";
+import { useContext, useMemo } from "preact/hooks";
 import { accountIn } from "../analysis/account";
 import type { Viewer } from "../app/viewer";
+import { PlaygroundOpener } from "../playground/opener";
 import { Button, Notice } from "../ui/controls";
 import { counted, formatSeconds } from "../ui/text";
 
@@ -9,6 +10,7 @@ export function StepHeading({ viewer }: { viewer: Viewer }) {
   const [first, last, pairing] = [viewer.step.value, viewer.lastStep.value, viewer.pairing.value];
   const name = viewer.state.function.value;
   const account = useMemo(() => pairing && accountIn(pairing, name), [pairing, name]);
+  const openPlayground = useContext(PlaygroundOpener).value;
   if (!first || !last || !pairing) return null;
   const isRange = first !== last;
   const steps = viewer.trace.value.steps
@@ -50,6 +52,16 @@ export function StepHeading({ viewer }: { viewer: Viewer }) {
           </Button>
         )}
         <span class="account">{name && account ? `In ${name}: ${account}` : account}</span>
+        {openPlayground && !isRange && (
+          <span class="play-opener">
+            <Button
+              title="Start from this step's input and pass"
+              onClick={() => openPlayground(first.number)}
+            >
+              Open in the playground
+            </Button>
+          </span>
+        )}
       </div>
       {notices.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it

@@ -1,4 +1,5 @@
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { PassField } from "./PassField";
 
 /** A pass in the tool's pipeline syntax, and whether it is on. */
 export type Entry = [pass: string, isOn: boolean];
@@ -12,7 +13,6 @@ interface PassesProps {
 /** The pipeline as a row of passes to toggle, edit, move and remove, and a field to add one. */
 export function Passes({ entries, known, onChange }: PassesProps) {
   const list = useRef<HTMLOListElement>(null);
-  const suggestions = useId();
   const dragged = useRef<number | undefined>(undefined);
   const focusNext = useRef("");
   const [edited, setEdited] = useState<number>();
@@ -34,28 +34,6 @@ export function Passes({ entries, known, onChange }: PassesProps) {
     focusOn(to, control);
     onChange(moved);
   };
-  const field = (label: string, value: string, onEnter: (text: string) => void) => (
-    <input
-      class="field"
-      list={suggestions}
-      aria-label={label}
-      placeholder={`${label}…`}
-      defaultValue={value}
-      size={Math.max(value.length + 4, 24)}
-      spellcheck={false}
-      onBlur={({ currentTarget: input }) =>
-        // A field that is out of the page for a moment is being moved to a new view.
-        queueMicrotask(() => value && input.isConnected && setEdited(undefined))
-      }
-      onKeyDown={(event) => {
-        const { key, currentTarget: input } = event;
-        if (key !== "Enter" && key !== "Escape") return;
-        event.preventDefault();
-        onEnter(key === "Enter" ? input.value.trim() : value);
-        input.value = value;
-      }}
-    />
-  );
 
   return (
     <ol ref={list} class="play-passes" aria-label="Pipeline">
@@ -84,11 +62,16 @@ export function Passes({ entries, known, onChange }: PassesProps) {
             onChange={() => replace(at, [pass, !isOn])}
           />
           {edited === at ? (
-            field("Edit the pass", pass, (text) => {
-              setEdited(undefined);
-              focusOn(at, ".play-name");
-              if (text && text !== pass) replace(at, [text, isOn]);
-            })
+            <PassField
+              label="Edit the pass"
+              value={pass}
+              known={known}
+              onDone={(text, isLeft) => {
+                setEdited((current) => (current === at ? undefined : current));
+                if (!isLeft) focusOn(at, ".play-name");
+                if (text && text !== pass) replace(at, [text, isOn]);
+              }}
+            />
           ) : (
             <Control
               name="name"
@@ -124,12 +107,12 @@ export function Passes({ entries, known, onChange }: PassesProps) {
         </li>
       ))}
       <li key="add">
-        {field("Add a pass", "", (text) => text && replace(entries.length, [text, true]))}
-        <datalist id={suggestions}>
-          {known.map((name) => (
-            <option key={name} value={name} />
-          ))}
-        </datalist>
+        <PassField
+          label="Add a pass"
+          value=""
+          known={known}
+          onDone={(text) => text && replace(entries.length, [text, true])}
+        />
       </li>
     </ol>
   );
