@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from ir_trace_widget.analysis.pairing.copies import find_copies
 from ir_trace_widget.analysis.pairing.evidence import anchored_sources
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.pairing.result import Link, LinkKind
@@ -39,7 +40,7 @@ def infer_links(matching: Matching) -> list[Link]:
         news[:] = [new for new in news if new not in found]
 
     gone("merged", _merged(matching, played[0], olds), is_guess=False)
-    came("copied", _copied(matching, news))
+    came("copied", (_copied if matching.trust_names else find_copies)(matching, news))
     anchored = anchored_sources(after, news, before, forward)
     copies = {
         new: old
@@ -55,6 +56,7 @@ def infer_links(matching: Matching) -> list[Link]:
     gone("moved", moved)
     news[:] = sorted(set(news).difference(moved.values()))
     gone("fused", _absorbed(before, after, forward, played[0], olds))
+    came("expanded", _successors(matching, played[1], news))
     came("expanded", _absorbed(after, before, matching.backward, played[1], news))
     came("expanded", _replaced_in_place(matching, played, olds, news))
     return links
@@ -139,8 +141,7 @@ def _copied(matching: Matching, news: list[int]) -> dict[int, int]:
         alike = [
             old
             for old, count in votes.items()
-            if before.shapes[old] == after.shapes[new]
-            or (matching.trust_names and count == len(set(origins)))
+            if before.shapes[old] == after.shapes[new] or count == len(set(origins))
         ]
         if alike:
             copied[new] = max(alike, key=lambda old: (votes[old], _likeness(matching, old, new)))
@@ -151,6 +152,21 @@ def _likeness(matching: Matching, old: int, new: int) -> int:
     """How many of the values that a copy reads directly are the very same."""
     images = map(matching.values.__getitem__, matching.before.reads[old])
     return len(set(images).intersection(matching.after.reads[new]))
+
+
+def _successors(matching: Matching, readers: Sequence[int], news: list[int]) -> dict[int, int]:
+    """A new statement that is read where one with its opcode was."""
+    before, after = matching.before, matching.after
+    pending = set(news)
+    found: dict[int, int] = {}
+    for reader in reversed(readers if pending else ()):
+        old = found.get(reader, matching.backward[reader])
+        if old >= 0 and len(before.reads[old]) == len(after.reads[reader]):
+            for value, read in zip(before.reads[old], after.reads[reader], strict=True):
+                source, new = before.owners[value], after.owners[read]
+                if new in pending and before.forms[source].opcode == after.forms[new].opcode:
+                    found[new] = source
+    return found
 
 
 def _absorbed(
