@@ -181,6 +181,15 @@ MODULE = (
 )
 
 
+def test_passes_may_make_functions_of_one_name_in_two_modules():
+    made = "define void @f.resume() {\n  ret void\n}\n"
+    text = (
+        f"*** IR Dump At Start ***\n{MODULE}*** IR Dump After P on f.resume ***\n{made}"
+        f"*** IR Dump After Q on [module] ***\n{MODULE}{made}"
+    )
+    assert complaint(text + text.replace("a.c", "b.c")) == ""
+
+
 def test_a_cut_anywhere_in_a_module_is_a_warning():
     start = f"*** IR Dump At Start ***\n{MODULE}*** IR Dump After P on [module] ***\n"
     for size in range(len(MODULE) - 1):

@@ -208,28 +208,27 @@ class _Modules:
 
     def __init__(self) -> None:
         self._current = ""
-        self._latest: dict[str, Body] = {}
-        self._first_passes: dict[str, str] = {}
+        self._latest: Body | None = None
+        self._first: dict[str, Dump] = {}
         self._returns: Counter[str] = Counter()
         self._left_behind: set[str] = set()
 
     def is_out_of_place(self, dump: Dump) -> bool:
         name = dump.body.module_id if dump.body else ""
-        if not dump.body or not name:
-            return dump.scope in self._left_behind and not self._holds(dump.scope)
+        if not name:
+            is_known = dump.scope in self._left_behind
+            return bool(is_known and self._latest and dump.scope not in self._latest.functions)
         is_switch = name != self._current
-        if is_switch and self._current:
-            self._left_behind.update(self._latest[self._current].functions)
-        self._current, self._latest[name] = name, dump.body
-        if self._first_passes.setdefault(name, dump.name) == dump.name or dump.event == "start":
+        if is_switch and self._current and (start := self._first[self._current].body):
+            # Not its later functions: passes may make some of the same names in the next module.
+            self._left_behind.update(start.functions)
+        self._current, self._latest = name, dump.body
+        if self._first.setdefault(name, dump).name == dump.name or dump.event == "start":
             self._returns[name] = 0
         else:
             # Link-time optimisation and code generation each come back to a module once.
             self._returns[name] += is_switch
         return is_switch and self._returns[name] > _MOST_RETURNS
-
-    def _holds(self, function: str) -> bool:
-        return function in self._latest[self._current].functions
 
 
 def _add_last_pass(dumps: list[Dump], title: str, body: Body | None, crash: Crash | None) -> None:
