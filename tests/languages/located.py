@@ -24,7 +24,7 @@ def is_cosmetic(before, after, language):
 
 
 def edits(snapshot, random, count, meaningful):
-    """Each a text with one token of one line changed, inside the part that a pattern's group finds."""
+    """Texts with one token changed, inside the part of a line that a pattern's group finds."""
     parts = [(at, meaningful.search(line)) for at, line in enumerate(snapshot.lines)]
     tokens = [
         (at, token)
@@ -32,7 +32,7 @@ def edits(snapshot, random, count, meaningful):
         if part
         for token in re.compile(r"[$\w.]+|[-+*/]").finditer(part.string, *part.span(1))
     ]
-    for at, token in random.sample(tokens, count):
+    for at, token in random.choices(tokens, k=count):
         nearby = [each[0] for line, each in tokens if abs(line - at) < 4 and each[0] != token[0]]
         lines = list(snapshot.lines)
         lines[at] = lines[at][: token.start()] + random.choice(nearby) + lines[at][token.end() :]

@@ -34,6 +34,7 @@ _PHASES = {
     "native_lowering": "Lowering",
     "native_parfor_lowering": "Lowering",
 }
+_MAX_NESTING = 8
 _FROM_BYTECODE = "Its input is bytecode, which is not printed."
 _NOT_PRINTED = "The log does not hold this pass's input."
 _SOME_PASSES = (
@@ -88,15 +89,14 @@ def read(entry: Entry) -> TraceRecord:
     unfinished: dict[tuple[str, str], list[_Compile]] = defaultdict(list)
     for dump in _dumps(entry):
         stack = unfinished[dump.function, dump.pipeline]
-        candidates = [each for each in reversed(stack) if each.goes_on_with(dump)]
-        # A function may be compiled inside itself for other types, and that may fail.
-        same = (each for each in candidates if each.latest is dump.text)
-        own = next(same, candidates[0] if candidates else None)
+        own = _owner(dump, [each for each in reversed(stack) if each.goes_on_with(dump)])
         if own is None:
             own = _Compile(dump.function, dump.pipeline)
             compiles.append(own)
-            stack[:] = [each for each in stack if each.steps[-1].name not in _LAST_PASSES][-8:]
-            stack.append(own)
+            open_ones = [each for each in stack if each.steps[-1].name not in _LAST_PASSES]
+            stack[:] = [*open_ones[-_MAX_NESTING:], own]
+        while stack[-1] is not own:
+            stack.pop()
         own.add(dump)
     if not compiles:
         raise TraceError(f"{entry.label} has no dump of Numba's; set NUMBA_DEBUG_PRINT_AFTER=all")
@@ -111,6 +111,16 @@ def read(entry: Entry) -> TraceRecord:
         programs[name if taken[name] == 1 else f"{name} ({taken[name]})"] = record
     trace = as_programs(entry.name, programs)
     return trace if is_whole else replace(trace, notes=(_SOME_PASSES,))
+
+
+def _owner(dump: _Dump, candidates: list[_Compile]) -> _Compile | None:
+    """The innermost comes first. A function may be compiled inside itself, and that may fail."""
+    if not candidates:
+        return None
+    inner, count = candidates[0], len(candidates[0].steps)
+    if any(step.name == dump.name for each in candidates for step in each.steps[count : count + 1]):
+        return inner
+    return next((each for each in candidates if each.latest is dump.text), inner)
 
 
 def ended(step: StepRecord, after: Snapshot) -> StepRecord:

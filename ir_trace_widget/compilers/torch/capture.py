@@ -197,10 +197,13 @@ def _finish_pass(observer: Any, error: BaseException | None) -> None:
         passes[index] = replace(step, after=_session.printed(), missing=None)
 
 
+def _lowering() -> Any:
+    return sys.modules["torch._inductor.virtualized"].V.graph
+
+
 def _subgraph() -> str:
     """The name of the one that is being lowered; empty for the graph itself."""
-    lowering = sys.modules["torch._inductor.virtualized"].V.graph
-    return str(lowering.name) if hasattr(lowering, "parent") else ""
+    return str(_lowering().name) if hasattr(_lowering(), "parent") else ""
 
 
 def _log_schedule(stage: str, log: Callable[[Any], None], nodes: Any) -> None:
@@ -224,7 +227,8 @@ def _computed(operation: Any) -> list[str]:
         return []
     if hasattr(operation, "python_kernel_name") and operation.origin_node:
         return [operation.origin_node.name]
-    return [node.name for node in operation.origins]
+    # Inside a subgraph, the origins include nodes of the graph around it.
+    return [node.name for node in operation.origins if node.graph is _lowering().graph]
 
 
 def hook_kernels(module: ModuleType, undo: ExitStack) -> None:

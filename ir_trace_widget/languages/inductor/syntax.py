@@ -21,6 +21,7 @@ from ir_trace_widget.plugin import (
 _NODE = re.compile(r"(\w+): (\w*SchedulerNode)\(")
 _MEMBER = re.compile(r"(\w+)\.snodes\[\d+\] =")
 _EDGES = re.compile(r"\w+\.(?:writes|unmet_dependencies|met_dependencies) =| ")
+_FIELDS = re.compile(r"\w+\.(?!snodes)|\w+_layout = |[ \]]")
 _NAMED = r"(?:op\d+_)*op\d+|buf\d+"
 _NAME = re.compile(rf"(?<![\w.])({_NAMED})(?=\b|_layout\b|_loop_body\b)")
 _ASSIGNMENT = re.compile(r" {8}(\w+) = ((?:ops|self)\.\w+\(.*|\w+\[\d+\])")
@@ -63,12 +64,16 @@ class SchedulerSyntax(Syntax):
 
 
 def _starts(lines: Sequence[str]) -> Iterator[int]:
-    """A node's first statement runs on through what it writes and what it depends on."""
-    is_node = False
+    """A node's first statement runs on through its edges, and its second through its fields."""
+    running: re.Pattern[str] | None = None
     for index, line in enumerate(lines):
-        if not (is_node and _EDGES.match(line)):
-            is_node = "SchedulerNode(" in line and bool(_NODE.match(line))
-            yield index
+        if running and running.match(line):
+            continue
+        if "SchedulerNode(" in line and _NODE.match(line):
+            running = _EDGES
+        else:
+            running = _FIELDS if running is _EDGES and _FIELDS.match(line) else None
+        yield index
 
 
 def _reads(forms: list[Form], shared: dict[str, int]) -> list[tuple[int, ...]]:

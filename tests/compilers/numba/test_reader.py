@@ -75,6 +75,12 @@ def test_a_compile_inside_one_of_the_same_function_may_fail(load):
     assert "the next pass failed" in trace.steps[-1].warnings[0]
 
 
+def test_a_compile_inside_one_with_the_same_text(load):
+    every = dumps()
+    trace = load("".join(every[:17] + every + every[17:]))
+    assert list(Counter(record_of(step).program for step in trace.steps).values()) == [27, 27]
+
+
 def test_a_log_of_some_passes_credits_none(load):
     trace = load("".join(each for each in dumps() if "AFTER re" in each))
     assert "Not every pass" in trace.notes[0]

@@ -128,7 +128,7 @@ def test_graph_breaks_and_recompiles_are_programs():
 def test_a_subgraphs_kernel_links_to_the_subgraphs_nodes():
     trace = irt.load(BRANCHING)
     step = named(trace, "inductor_output_code")[0]
-    call = line_of(step.after, "    cpp_fused_add_sin")
+    call = line_of(step.after, "    cpp_fused_add_gt_sin")
     sources = [link.before[0] for link in trace.diff(step).links if link.after[0] == call]
     sine = line_of(step.before, "aten.sin")
     assert sorted(sources) == [sine, sine + 1]
