@@ -1,6 +1,7 @@
 """HLO as statements, and where in the source each comes from."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ir_trace_widget.languages.hlo.instructions import (
@@ -37,6 +38,7 @@ class HloSyntax(Syntax):
     def __init__(self) -> None:
         self._instructions = instruction_reader()
         self._forms = Memo(self.scan)
+        self._unanchored: Memo[Form, Form] = Memo(lambda form: form._replace(anchor=""))
         self._frames = Memo(_Frames)
 
     def functions(self, lines: Sequence[str]) -> list[Piece]:
@@ -47,6 +49,9 @@ class HloSyntax(Syntax):
 
     def parse(self, unit: Unit) -> Statements:
         forms = [self._forms[line] for line in unit.lines]
+        # The layers of a model share their lines of source, yet none is another's copy.
+        anchors = Counter(form.anchor for form in forms)
+        forms = [self._unanchored[at] if anchors[at.anchor] > 1 else at for at in forms]
         return in_one_scope(forms, list(range(len(forms) + 1)), is_function=bool(unit.name))
 
     def scan(self, line: str) -> Form:

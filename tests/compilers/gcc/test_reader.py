@@ -132,3 +132,14 @@ def test_only_a_body_that_cannot_be_found_warns():
         for name, data in files.items()
     }
     assert [step.name for step in read_folder(changed).steps if step.warnings] == ["pre"]
+
+
+@pytest.mark.parametrize("origin", EXPECTED["origins"], ids=lambda origin: origin["text"])
+def test_the_corpus_has_its_origins(origin):
+    """What a statement is lowered from, such as a scalar one, may be earlier in its history."""
+    step = relu().step(origin["introduced_by"])
+    found = (at for at, text in enumerate(step.after.lines, 1) if origin["text"] in text)
+    line = next(at for at in found if " = " in step.after.lines[at - 1])
+    first = next(event for event in relu().history(step, line) if origin["text"] in event.text)
+    assert first.step.name == origin["introduced_by"]
+    assert first.kind in ("created", "expanded", "copied")

@@ -1,0 +1,68 @@
+import re
+
+import pytest
+
+from tests.compilers.xla.dumps import EXPECTED, trace_of
+from tests.corpus import line_of
+
+FUSING = {"fusion", "fusion-wrapper", "dot-library-rewriter"}
+
+
+def events_of(sample, text, step="buffer-assignment"):
+    trace = trace_of(sample)
+    return list(trace.history(step, line_of(trace.step(step).after, text)))
+
+
+@pytest.mark.parametrize("origin", EXPECTED["origins"], ids=lambda origin: origin["text"])
+def test_the_corpus_has_its_origins(origin):
+    first = events_of("mlp", origin["text"])[0]
+    assert ("input" if first.kind == "input" else first.step.name) == origin["introduced_by"]
+
+
+def test_which_pass_fused_this_dot():
+    first, *later = events_of("decode", " dot(")
+    assert (first.kind, first.text.partition(" ")[0]) == ("input", "%dot_general.1")
+    nested = [event.step.name for event in later if "nesting" in event.changes]
+    assert nested == ["call-inliner", "dot-library-rewriter"]
+
+
+@pytest.mark.parametrize(
+    ("name", "maker"),
+    [
+        ("%copy.4", "adding_copies_to_resolve_interference"),
+        # An earlier copy of the same value was elided, and lies dead beside this one.
+        ("%copy.10", "adding_special-case_copies"),
+    ],
+)
+def test_where_a_copy_came_from(name, maker):
+    first = events_of("decode", f"{name} = ")[0]
+    assert (first.kind, first.step.name) == ("created", maker)
+
+
+@pytest.mark.parametrize(("sample", "count"), [("mlp", 36), ("decode", 25), ("medley", 317)])
+def test_no_operation_in_a_fusion_is_made_by_a_fusing_pass(sample, count):
+    trace = trace_of(sample)
+    step = trace.step("buffer-assignment")
+    called = set(re.findall(r"calls=(%[\w.-]+)", step.after.text))
+    makers, is_fused = [], False
+    for number, line in enumerate(step.after.lines, 1):
+        if line.endswith("{"):
+            is_fused = line.split()[0] in called
+        elif is_fused and " = " in line and " parameter(" not in line:
+            makers.append(trace.history(step, number)[0].step.name)
+    assert len(makers) == count
+    assert FUSING.isdisjoint(makers)
+
+
+def test_a_kernel_follows_its_fusion():
+    back = events_of("mlp", "define ", "optimise add_tanh_fusion")
+    assert back[0].text.startswith("%add_tanh_fusion = ")
+    assert events_of("mlp", "%add_tanh_fusion = ")[-1].step.name == "optimise add_tanh_fusion"
+    assert any("@add_tanh_fusion_wrapped(" in at.text for at in events_of("mlp", " tanh("))
+
+
+def test_a_fusion_is_a_group_in_the_graph():
+    dot = trace_of("mlp").graph("fusion").to_dot()
+    group = re.search(r"label=\"fusion %add_tanh_fusion\".*?\n\s*\}", dot, re.DOTALL)[0]
+    assert all(name in group for name in ("%add.0", "%add.1", "%tanh.0"))
+    assert "%x.1" not in group
