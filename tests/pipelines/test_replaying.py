@@ -58,7 +58,12 @@ def test_an_mlir_step_gives_a_script_that_does_what_it_did(tmp_path, ir, pipelin
 
 @needs("opt-22")
 def test_an_llvm_pass_is_found_by_its_class_and_a_part_names_the_flag(tmp_path):
-    command = ["opt-22", "-passes=globaldce,function(mem2reg,instcombine)", "-print-changed", "-disable-output"]
+    command = [
+        "opt-22",
+        "-passes=globaldce,function(mem2reg,instcombine)",
+        "-print-changed",
+        "-disable-output",
+    ]
     step = logged(tmp_path, USES_GLOBAL, *command, "-print-module-scope").step(2)
     script = step.reproduce(tmp_path)
     assert (step.name, "'-passes=module(mem2reg)' -S input.ll" in script.read_text()) == (

@@ -52,7 +52,8 @@ class Outliner:
 
     def scan(self, lines: Sequence[str]) -> Outline:
         """The one operation that a dump holds between its aliases."""
-        starts = (at for at, line in enumerate(lines) if line and line[0] not in "#!")
+        # An alias may take several lines.
+        starts = (at for at, line in enumerate(lines) if line and line[0] not in "#! ]>")
         start = next(starts, None)
         if start is None:
             return Outline(Key(False, ""), "", len(lines), len(lines), "")

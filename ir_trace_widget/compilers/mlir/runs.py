@@ -85,6 +85,9 @@ class Run:
     """Whether its other side was put together from functions, with no dump of their module."""
     is_shared: bool = False
     """Whether passes that were not printed may have run between its two texts."""
+    operation: Operation | None = None
+    phase: str = ""
+    notes: tuple[str, ...] = ()
 
     def walk(self) -> "Iterator[tuple[Run, int]]":
         """Itself and the passes that it ran, in order, each with its depth."""
@@ -106,6 +109,8 @@ def find_runs(
     operations = _follow(dumps, runs, "before", states, outliner)
     if any("after" not in run.texts for run in runs.values()):
         _follow(dumps[::-1], runs, "after", States(outliner, pool), outliner)
+    for run, operation in operations.items():
+        run.operation = operation
     _nest(dumps, runs, operations)
     distinct = list(dict.fromkeys(runs.values()))
     if _prints_changes_only(distinct):
@@ -190,6 +195,29 @@ def _follow(
         if dump.is_whole:
             operations[run] = states.record(operation, dump.snapshot, dump.name)
     return operations
+
+
+def start_at_contents(
+    runs: dict[Dump, Run], parents: Sequence[Run], outliner: Outliner, pool: SnapshotPool
+) -> None:
+    """Give runs that were printed only after their contents the state from before those."""
+    starting: defaultdict[Dump, list[Run]] = defaultdict(list)
+    for parent in parents:
+        first = parent
+        while first.children:
+            first = first.children[0]
+        starting[first.dumps[0]].append(parent)
+    states = States(outliner, pool)
+    for dump in runs:
+        for parent in starting.get(dump, ()):
+            own = parent.dumps[0]
+            parent.has_parts_only = parent.is_shared = False
+            parent.texts.pop("before", None)
+            if operation := states.operations.find(own, outliner.outlines[own.snapshot])[0]:
+                parent.texts["before"] = states.text(operation, own.snapshot)
+        if dump.is_whole and dump.snapshot.lines:
+            operation = states.operations.find(dump, outliner.outlines[dump.snapshot])[0]
+            states.record(operation, dump.snapshot, dump.name)
 
 
 def _nest(dumps: Sequence[Dump], runs: dict[Dump, Run], operations: dict[Run, Operation]) -> None:

@@ -8,6 +8,7 @@ to change it.
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from ir_trace_widget.compilers.mlir.operations import (
     Key,
@@ -140,6 +141,9 @@ _MAX_SPELLING = 20_000
 _NUMBERED = re.compile(rf"{STRING}|(%(?:arg)?)(\d{{1,9}})\b")
 _PREFIX = re.compile(r"([#!][\w.]+)?<")
 _BARE_OPENING = re.compile(r"<(?<![\w.]<)(?!\{)")
+_BARE_ARGUMENT = re.compile(r"\b(\w+)\(<")
+_PREFIXED_ARGUMENT = re.compile(r"\b(\w+)\(#[\w.]+<")
+_OPCODE = re.compile(r"(?<!\S)[a-z]\w*\.[\w.]+")
 _ALIASABLE = re.compile(rf"{STRING}|(?<![\w.])([#!]?[A-Za-z_][\w.]*[<(])")
 
 
@@ -208,7 +212,20 @@ def _with_prefixes(lines: list[str], model: Sequence[str]) -> list[str]:
             prefixes = zip(parts[1::2], _PREFIX.split(twin)[1::2], strict=True)
             if all(left == right or not (left and right) for left, right in prefixes):
                 respelled[line] = twin
+    # A line that the pass changed has no twin, but its operation prints the attribute alike.
+    bare = {(_opcode(line), word) for line in other for word in _BARE_ARGUMENT.findall(line)}
+    for line in own - other - respelled.keys() if bare else ():
+        respelled[line] = _PREFIXED_ARGUMENT.sub(partial(_bared, bare, _opcode(line)), line)
     return [respelled.get(line, line) for line in lines]
+
+
+def _opcode(line: str) -> str:
+    found = _OPCODE.search(line)
+    return found[0] if found else ""
+
+
+def _bared(bare: set[tuple[str, str]], opcode: str, found: re.Match[str]) -> str:
+    return f"{found[1]}(<" if (opcode, found[1]) in bare else found[0]
 
 
 def _with_aliases(lines: list[str], model: Sequence[str], expanded: Sequence[str]) -> list[str]:

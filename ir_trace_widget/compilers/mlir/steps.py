@@ -66,6 +66,13 @@ def build_trace(
 ) -> TraceRecord:
     outliner = Outliner()
     runs = find_runs(dumps, outliner, pool, as_printed(initial, pool) if initial else None)
+    return trace_of_runs(title, preamble, dumps, runs, outliner)
+
+
+def trace_of_runs(
+    title: str, preamble: str, dumps: Sequence[Dump], runs: dict[Dump, Run], outliner: Outliner
+) -> TraceRecord:
+    """The outermost runs become steps in the order of `runs`."""
     _attach_diagnostics(preamble, dumps, runs)
     scopes = Scopes(outliner)
     outermost = [run for run in dict.fromkeys(runs.values()) if not run.parent]
@@ -111,6 +118,7 @@ def _step(run: Run, number: int, depth: int, scope: str, *, is_last: bool) -> St
         number,
         run.texts.get("before", _EMPTY),
         run.texts.get("after", _EMPTY),
+        phase=run.phase,
         scope=scope,
         depth=depth,
         status="failed" if has_failed else "ok",
@@ -124,7 +132,7 @@ def _step(run: Run, number: int, depth: int, scope: str, *, is_last: bool) -> St
 
 def _notes(run: Run, missing: Side | None) -> tuple[str, ...]:
     other = "before" if run.dumps[0].side == "after" else "after"
-    notes = [_MISSING[missing]] if missing else []
+    notes = [*run.notes, _MISSING[missing]] if missing else [*run.notes]
     if run.is_shared:
         notes.append(_SHARED.format(side=other))
     if run.has_parts_only:

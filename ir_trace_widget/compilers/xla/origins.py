@@ -95,9 +95,11 @@ class Origins:
         if len(kept) == len(news) or _headers(before) == _headers(after):
             return kept, []
         old, new = self._flat(before), self._flat(after)
-        return kept, [
-            (old.lines[source], new.lines[at]) for at, source in _clones(old, new).items()
-        ]
+        sources = _clones(old, new)
+        # An original that lives on unedited would else be taken to have moved to its clone.
+        staying = {name for name in sources.values() if name in new.lines and name not in news}
+        kept += [(old.lines[name], new.lines[name]) for name in staying]
+        return kept, [(old.lines[source], new.lines[name]) for name, source in sources.items()]
 
     def _edited(self, snapshot: Snapshot, other: Snapshot) -> dict[str, int]:
         """By name, the instructions whose lines the other does not have."""

@@ -11,7 +11,7 @@ VARIABLE = "IR_TRACE_ML_PYTHON"
 
 
 @pytest.mark.extended
-@pytest.mark.parametrize("compiler", ["triton"])
+@pytest.mark.parametrize("compiler", ["triton", "iree"])
 def test_in_the_compilers_environment(compiler, tmp_path):
     if VARIABLE not in os.environ:
         pytest.fail(f"set {VARIABLE} to a Python that has {compiler}, or run `make test-all`")

@@ -89,7 +89,9 @@ export function labelLevel({ buffer, y, height }: Box): number {
 
 /** The boxes that have room for a name, and no other's name in that room. */
 export function labelled(boxes: Box[]): Box[] {
-  const roomy = boxes.filter((box) => box.width >= 24 && box.height >= 12);
+  const roomy = boxes.filter(
+    ({ width, height }) => height >= 12 && width >= (height >= 36 ? 15 : 24),
+  );
   const placed: Box[] = [];
   for (const box of roomy.slice(0, 400)) {
     const collides = (other: Box) =>
