@@ -8,11 +8,11 @@ from ir_trace_widget.model.language import BLANK_FORM, Piece, Syntax, Unreadable
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.statements import NO_PARENT, Form, Kind, Module, Statements, Unit
 from ir_trace_widget.registry import language_named
-from ir_trace_widget.support.memo import Memo
+from ir_trace_widget.support.memo import Memo, Recent
 
 Lines = tuple[str, ...]
 
-
+_KEPT_STATEMENTS = 300_000
 _CALL = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*(?=\()")
 
 
@@ -43,7 +43,9 @@ class Parser:
         self.syntaxes: Memo[str, Syntax] = Memo(self._create)
         self._units: dict[tuple[str, str, Lines, Lines | None, int], Unit] = {}
         self._modules: dict[Snapshot, Module] = {}
-        self._statements: dict[Unit, Statements] = {}
+        self._statements: Recent[Unit, Statements] = Recent(
+            _KEPT_STATEMENTS, lambda statements: len(statements.forms)
+        )
 
     def module(self, snapshot: Snapshot) -> Module:
         """Cut a snapshot at its functions, without reading their statements."""
@@ -52,14 +54,18 @@ class Parser:
         return self._modules[snapshot]
 
     def statements(self, unit: Unit) -> Statements:
-        if unit not in self._statements:
-            try:
-                self._statements[unit] = self.syntaxes[unit.language].parse(unit)
-            except UnreadableError as error:
-                where = f"Function {unit.name}" if unit.name else "Text outside functions"
-                problem = f"{where} does not parse ({error}), so it is compared line by line."
-                self._statements[unit] = replace(self._plain.parse(unit), problem=problem)
-        return self._statements[unit]
+        return self._statements.get(unit) or self._statements.put(unit, self._parse(unit))
+
+    def forget_statements(self) -> None:
+        self._statements.clear()
+
+    def _parse(self, unit: Unit) -> Statements:
+        try:
+            return self.syntaxes[unit.language].parse(unit)
+        except UnreadableError as error:
+            where = f"Function {unit.name}" if unit.name else "Text outside functions"
+            problem = f"{where} does not parse ({error}), so it is compared line by line."
+            return replace(self._plain.parse(unit), problem=problem)
 
     def plain_statements(self, unit: Unit) -> Statements:
         """One statement a line, for comparing with a unit that does not parse."""

@@ -133,6 +133,13 @@ def language_named(name: str) -> Language:
     return languages()[name]
 
 
+def is_installed(language: str) -> bool:
+    """Whether another process knows it too, as it does not one that a cell registered."""
+    found = _registry()
+    registered = (each for name, each in found.compilers.items() if found.origins[name] == _CALL)
+    return all(own.name != language for each in registered for own in each.languages)
+
+
 def detect_language(text: str, filename: str = "") -> str:
     """The language that the text gives away, else the one its file name does, else `plain`."""
     head = text[:_DETECTION_CHARACTERS].removeprefix("\ufeff").replace("\r", "")

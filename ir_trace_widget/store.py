@@ -45,8 +45,9 @@ class Store:
             self._record = self._record or replace(self._rest, steps=tuple(self.steps))
             return self._record
 
-    def program(self) -> ProgramState:
-        record = self.record
+    def program(self, record: TraceRecord | None = None) -> ProgramState:
+        """Of the trace as it stands, or as it stood."""
+        record = record or self.record
         known = self._program
         if not known or known.steps is not record.steps:
             with paused_collector():
@@ -71,7 +72,7 @@ class Store:
         """In one chunk, so that its bytes do not depend on how the trace grew."""
         record = self.record
         if not self._payload or self._payload[0] is not record:
-            self._payload = record, PayloadBuilder(self.analyzer).add(record)
+            self._payload = record, PayloadBuilder(self.analyzer).add(record, self.program(record))
         return self._payload[1]
 
     def put(self, index: int, step: StepRecord) -> None:
@@ -128,7 +129,8 @@ class Store:
 
     def amend(self, **fields: Any) -> None:
         with self.lock:
-            self._rest, self._record = replace(self._rest, **fields), None
+            self._rest = replace(self._rest, **fields)
+            self._record = self._record and replace(self._record, **fields)
         self._notify()
 
     def set_growing(self, is_growing: bool) -> None:

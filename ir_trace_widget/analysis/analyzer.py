@@ -1,4 +1,4 @@
-"""Everything worked out about one trace's snapshots, each thing once."""
+"""Everything worked out about one trace's snapshots."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -12,6 +12,9 @@ from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.statements import Module
 from ir_trace_widget.model.steps import StepRecord
 from ir_trace_widget.parser import Parser
+from ir_trace_widget.support.memo import Recent
+
+_KEPT_RUNS = 500_000
 
 
 class LineCounts(NamedTuple):
@@ -22,17 +25,24 @@ class LineCounts(NamedTuple):
 class Analyzer:
     def __init__(self) -> None:
         self.parser = Parser()
-        self._pairings: dict[Hashable, Pairing] = {}
+        self._pairings: Recent[Hashable, Pairing] = Recent(
+            _KEPT_RUNS, lambda pairing: 1 + len(pairing.runs) + len(pairing.links)
+        )
         self._line_counts: dict[tuple[Snapshot, Snapshot], LineCounts] = {}
 
     def pairing(
         self, before: Module, after: Module, context: Module = NOTHING, origins: Origins = ()
     ) -> Pairing:
         key = before.units, after.units, context.units, origins
-        if key not in self._pairings:
-            matcher = partial(match_and_link, origins=origins)
-            self._pairings[key] = pair_modules(self.parser, before, after, matcher, context)
-        return self._pairings[key]
+        matcher = partial(match_and_link, origins=origins)
+        return self._pairings.get(key) or self._pairings.put(
+            key, pair_modules(self.parser, before, after, matcher, context)
+        )
+
+    def forget(self) -> None:
+        """Let go of what is held for single units. What syntaxes know of lines stays."""
+        self._pairings.clear()
+        self.parser.forget_statements()
 
     def snapshot_pairing(self, before: Snapshot, after: Snapshot) -> Pairing:
         return self.pairing(self.parser.module(before), self.parser.module(after))

@@ -185,7 +185,7 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
     @traitlets.observe("step", "to")
     def _attend(self, _change: Any = None) -> None:
         if self._is_open:
-            self._subscription.feed.attend_to(self.step, self.to or self.step)
+            self._subscription.feed.attend_to(self.step)
 
     @traitlets.observe("trace")
     def _replace_trace(self, change: Any) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from operator import sub
 
-from ir_trace_widget.analysis.counts import facts_of, output_count
+from ir_trace_widget.analysis.counts import facts_of
 from ir_trace_widget.analysis.memory import Planners
 from ir_trace_widget.model.compiler import Facts
 from ir_trace_widget.model.memory import Plan
@@ -74,8 +74,7 @@ class SummaryAnnex:
             if found := facts_of(self._parser, seen):
                 by_unit = {stored.units[unit]: _facts(each) for unit, each in found.items()}
                 facts[stored.snapshots[snapshot]] = by_unit
-        outputs = [output_count(self._parser, unit) for unit in stored.new_units]
-        return {"outputs": outputs, "facts": facts} if outputs or facts else {}
+        return {"facts": facts} if facts else {}
 
 
 def _facts(facts: Facts) -> Json:
@@ -114,3 +113,5 @@ ANNEXES: dict[str, Callable[[Parser], Annex]] = {
     "summary": SummaryAnnex,
     "names": NamesAnnex,
 }
+NEEDED_AT_ONCE = ("names",)
+"""The others may follow the first picture."""

@@ -1,24 +1,26 @@
 """Building the payload, a chunk at a time, so that a live trace can grow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 
 from ir_trace_widget.analysis.analyzer import Analyzer
-from ir_trace_widget.analysis.pairing.result import Pairing
 from ir_trace_widget.analysis.state import ProgramState
 from ir_trace_widget.model.language import Language
-from ir_trace_widget.model.statements import Module
+from ir_trace_widget.model.statements import Unit
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.registry import language_named
-from ir_trace_widget.report.annexes import ANNEXES
-from ir_trace_widget.report.statements import TableEncoder
+from ir_trace_widget.report.annexes import ANNEXES, NEEDED_AT_ONCE
+from ir_trace_widget.report.jobs import Job, Part, Task, hop_task, plan_jobs
 from ir_trace_widget.report.stored import (
     FORMAT_VERSION,
     Json,
     Numbering,
     Payload,
     StoredEncoder,
+    heading,
     pack,
 )
+from ir_trace_widget.report.workers import working_on
 from ir_trace_widget.support.collector import paused_collector
 from ir_trace_widget.support.progress import tracked
 
@@ -28,53 +30,102 @@ _FLOW_GROWTH = 1.25
 
 
 class PayloadBuilder:
+    """`add` makes a whole chunk. The `stage` methods put some of one together, for `seal`."""
+
     def __init__(self, analyzer: Analyzer) -> None:
         self._analyzer = analyzer
         self._stored = StoredEncoder(analyzer.parser)
-        self._tables = TableEncoder()
         self._annexes = {kind: create(analyzer.parser) for kind, create in ANNEXES.items()}
-        self._pairings: Numbering[Pairing] = Numbering()
+        self._unannexed: list[StoredEncoder] = []
+        self._texts: Numbering[str] = Numbering()
+        self._tasks: Numbering[Task] = Numbering()
+        self._done: set[Unit | Task] = set()
         self._sent: Sequence[StepRecord] = ()
         self._steps_in_flow = 0
+        self._has_graphs = False
         self.payload: Payload = {
             "version": FORMAT_VERSION,
             "source": [],
             "derived": [],
             "has_graphs": False,
         }
+        self._begin()
 
-    def add(self, record: TraceRecord, *, is_growing: bool = False) -> Payload:
+    def _begin(self) -> None:
+        self._source = ""
+        self._head: Json = {"languages": {}, "names": [], "steps": [], "parts": [], "annexes": []}
+        self._parts: list[str] = []
+
+    def add(
+        self, record: TraceRecord, state: ProgramState | None = None, *, is_growing: bool = False
+    ) -> Payload:
         """Append one chunk, which holds whatever differs from the record last added."""
-        sent, steps = self._sent, record.steps
-        indices = [at for at, step in enumerate(steps) if at >= len(sent) or sent[at] is not step]
+        is_early = _SHORT_TRACE_STEPS < len(record.steps) < self._steps_in_flow * _FLOW_GROWTH
+        with_flow = not (is_early and is_growing)
         with paused_collector():
-            state = ProgramState(self._analyzer, steps)
-            analysed = [self._step(state, at) for at in tracked(indices, "Analysing passes")]
-            stored = pack(self._stored.encode(record, indices))
-            derived: Json = {"steps": analysed, "growing": is_growing}
-            is_flow_due = not _SHORT_TRACE_STEPS < len(steps) < self._steps_in_flow * _FLOW_GROWTH
-            derived |= {"flow": self._flow(state)} if is_flow_due or not is_growing else {}
-            derived |= self._new_tables(record)
-            self.payload = {
-                "version": FORMAT_VERSION,
-                "source": [*self.payload["source"], stored],
-                "derived": [*self.payload["derived"], pack(derived)],
-                "has_graphs": self.payload["has_graphs"] or self._has_values(),
+            state = state or ProgramState(self._analyzer, record.steps)
+            jobs = plan_jobs(state, self._unsent(record), self._done, with_flow=with_flow)
+            with working_on(jobs, self._analyzer) as parts:
+                self.stage_texts(record)
+                self.stage_annexes(record)
+                for job, part in zip(tracked(jobs, "Analysing passes"), parts, strict=True):
+                    self.stage_part(job, part)
+            if with_flow:
+                self.stage_flow(state)
+            return self.seal(record, is_growing=is_growing)
+
+    def _unsent(self, record: TraceRecord) -> list[int]:
+        sent = self._sent
+        return [
+            at for at, step in enumerate(record.steps) if at >= len(sent) or sent[at] is not step
+        ]
+
+    def stage_texts(self, record: TraceRecord) -> None:
+        """The new steps, which the viewer lists as not yet analysed."""
+        stored = self._stored
+        self._source = pack(stored.encode(record, self._unsent(record)))
+        self._sent = record.steps
+        languages = dict.fromkeys(snapshot.language for snapshot in stored.new_snapshots)
+        self._head["languages"] = {name: _language(language_named(name)) for name in languages}
+        self._head["names"] = [unit.name for unit in stored.new_units]
+        self._annex(NEEDED_AT_ONCE, stored, record)
+        self._unannexed.append(copy(stored))
+
+    def stage_annexes(self, record: TraceRecord) -> None:
+        later = [kind for kind in ANNEXES if kind not in NEEDED_AT_ONCE]
+        while self._unannexed:
+            self._annex(later, self._unannexed.pop(0), record)
+
+    def _annex(self, kinds: Iterable[str], stored: StoredEncoder, record: TraceRecord) -> None:
+        found = ([kind, self._annexes[kind](stored, record)] for kind in kinds)
+        self._head["annexes"] += [each for each in found if each[1]]
+
+    def stage_part(self, job: Job, part: Part) -> None:
+        texts = self._texts
+        self._parts.append(part.packed)
+        self._head["parts"].append(
+            {
+                # The viewer only asks whether two texts are equal, so numbers stand in for them.
+                "templates": [
+                    (int(kind), opcode, texts[operation], texts[types], texts[debug], *counts)
+                    for kind, opcode, operation, types, debug, *counts in part.templates
+                ],
+                "units": self._units(job.units),
+                "pairings": [
+                    [self._tasks[task], *map(self._units, task.shown or task[:3])]
+                    for task in job.tasks
+                ],
             }
-        self._sent = steps
-        return self.payload
+        )
+        self._head["steps"] += [[index, self._tasks[task]] for index, task in job.steps]
+        self._done.update(job.units, job.tasks)
+        self._has_graphs |= part.has_values
 
-    def _step(self, state: ProgramState, index: int) -> list[int]:
-        pairing = self._pairings[state.step_pairing(index)]
-        return [index, pairing, *self._analyzer.line_counts(state.steps[index])]
-
-    def _flow(self, state: ProgramState) -> Json:
+    def stage_flow(self, state: ProgramState) -> None:
         self._steps_in_flow, units = len(state.steps), self._stored.units
         spans = map(state.spans.__getitem__, range(len(state.steps)))
-        return {
-            "hops": [
-                [hop.step, hop.kind, self._pairings[state.pairing(hop)]] for hop in state.hops
-            ],
+        self._head["flow"] = {
+            "hops": [[hop.step, hop.kind, self._tasks[hop_task(hop)]] for hop in state.hops],
             "spans": [[span.start, len(span)] for span in spans],
             "chains": [
                 {
@@ -87,50 +138,19 @@ class PayloadBuilder:
             ],
         }
 
-    def _new_tables(self, record: TraceRecord) -> Json:
-        statements, units = self._analyzer.parser.statements, self._stored.new_units
-        tables = [self._tables.encode(unit, statements(unit)) for unit in tracked(units, "Packing")]
-        annexes = {kind: annex(self._stored, record) for kind, annex in self._annexes.items()}
-        languages = dict.fromkeys(snapshot.language for snapshot in self._stored.new_snapshots)
-        return {
-            "languages": {name: _language(language_named(name)) for name in languages},
-            "templates": self._tables.templates.take_fresh(),
-            "tables": tables,
-            "pairings": [self._pairing(each) for each in self._pairings.take_fresh()],
-            "annexes": {kind: data for kind, data in annexes.items() if data},
+    def seal(self, record: TraceRecord, *, is_growing: bool = False) -> Payload:
+        derived = " ".join((pack(self._head | {"growing": is_growing}), *self._parts))
+        self.payload = {
+            "version": FORMAT_VERSION,
+            "source": [*self.payload["source"], self._source or pack(heading(record))],
+            "derived": [*self.payload["derived"], derived],
+            "has_graphs": self._has_graphs,
         }
+        self._begin()
+        return self.payload
 
-    def _pairing(self, pairing: Pairing) -> Json:
-        # Positions are given from where the previous run ended, which is mostly 0.
-        runs, new = [], 0
-        for run in pairing.runs:
-            runs += [run.before_count, run.after - new if run.after_count else 0]
-            runs += [run.after_count, run.changes]
-            new = run.after + run.after_count if run.after_count else new
-        links: dict[str, list[int]] = {}
-        old = new = 0
-        for link in pairing.links:
-            # Last the call's line, or -1 for no call, or -2 for a link that the compiler states.
-            extra = -2 if link.is_stated else link.call
-            links.setdefault(link.kind, []).extend((link.before - old, link.after - new, extra))
-            old, new = link.before, link.after
-        return {
-            "before": self._units(pairing.before),
-            "after": self._units(pairing.after),
-            "runs": runs,
-            "links": links,
-            "account": pairing.account,
-            "notes": pairing.notes,
-            **({"context": self._units(pairing.context)} if pairing.context.units else {}),
-            **({"isTranslation": True} if pairing.is_translation else {}),
-        }
-
-    def _units(self, module: Module) -> list[int]:
-        return [self._stored.units[unit] for unit in module.units]
-
-    def _has_values(self) -> bool:
-        statements = self._analyzer.parser.statements
-        return any(unit.name and statements(unit).owners for unit in self._stored.new_units)
+    def _units(self, units: Iterable[Unit]) -> list[int]:
+        return list(map(self._stored.units.__getitem__, units))
 
 
 def _language(language: Language) -> Json:

@@ -15,6 +15,7 @@ from ir_trace_widget.model.statements import Unit
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.registry import languages
+from ir_trace_widget.report.literals import long_literals
 
 FORMAT_VERSION = 2
 """Of the stored part. docs/architecture.md describes it."""
@@ -76,12 +77,23 @@ _STEP_DEFAULTS = {
 }
 
 
+_LONG_LINE = 2000
+
+
+def heading(record: TraceRecord) -> Json:
+    """A stored chunk that adds nothing."""
+    lists = dict.fromkeys(("lines", "literals", "blocks", "snapshots", "steps"), ())
+    texts = {"title": record.title, "warnings": record.warnings, "notes": record.notes}
+    return {**texts, **lists, "attachments": {}}
+
+
 class StoredEncoder:
     """Each call encodes what is new. Later steps and attachments replace earlier ones."""
 
     def __init__(self, parser: Parser) -> None:
         self._parser = parser
         self._lines: Numbering[str] = Numbering()
+        self._literals: Numbering[str] = Numbering()
         self._attachments: dict[str, Any] = {}
         self.units: Numbering[Unit] = Numbering()
         self.snapshots: Numbering[Snapshot] = Numbering()
@@ -108,16 +120,24 @@ class StoredEncoder:
             if self._attachments.get(kind) is not data
         }
         self._attachments |= attachments
-        return {
-            "title": record.title,
-            "warnings": record.warnings,
-            "notes": record.notes,
-            "lines": self._lines.take_fresh(),
+        lines = self._lines.take_fresh()
+        return heading(record) | {
+            "lines": [line if len(line) < _LONG_LINE else self._cut(line) for line in lines],
+            "literals": self._literals.take_fresh(),
             "blocks": blocks,
             "snapshots": snapshots,
             "steps": steps,
             "attachments": attachments,
         }
+
+    def _cut(self, line: str) -> list[str | int]:
+        """So that a constant is stored once, whatever changes around it."""
+        pieces: list[str | int] = []
+        done = 0
+        for span in long_literals(line):
+            pieces += line[done : span.start], self._literals[line[span]]
+            done = span.stop
+        return [*pieces, line[done:]]
 
     def _step(self, index: int, step: StepRecord) -> Json:
         optional = {name: getattr(step, name) for name in _STEP_DEFAULTS}
@@ -140,6 +160,7 @@ class StoredEncoder:
 def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
     """Raises `LookupError`, `TypeError` or `ValueError` if the chunks are malformed."""
     lines: list[str] = []
+    literals: list[str] = []
     blocks: list[list[str]] = []
     snapshots: list[Snapshot] = []
     steps: dict[int, StepRecord] = {}
@@ -147,7 +168,13 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
     last: Json = {}
     unknown: dict[str, None] = {}
     for last in chunks:
-        lines += last["lines"]
+        literals += last.get("literals", ())
+        lines += [
+            line
+            if isinstance(line, str)
+            else "".join(each if isinstance(each, str) else literals[each] for each in line)
+            for line in last["lines"]
+        ]
         blocks += [[lines[number] for number in accumulate(each)] for each in last["blocks"]]
         for each in last["snapshots"]:
             own = tuple(chain.from_iterable(blocks[number] for number in each["blocks"]))

@@ -5,14 +5,15 @@ from typing import Any, Final
 
 import numpy as np
 
-from ir_trace_widget.testing.arrays import Array, is_integral
-from ir_trace_widget.testing.extras import require
 from ir_trace_widget.testing.runners import (
+    Array,
     Buffer,
     CannotRun,
     Kernel,
     Runner,
+    is_integral,
     named_results,
+    require,
     spare_buffers,
 )
 

@@ -35,7 +35,9 @@ export interface StoredChunk {
   title: string;
   warnings: string[];
   notes: string[];
-  lines: string[];
+  /** A long one is in pieces, of which a number stands for a literal. */
+  lines: (string | (string | number)[])[];
+  literals?: string[];
   blocks: number[][];
   snapshots: { language: string; blocks: number[] }[];
   steps: (Partial<StepFacts> &
@@ -47,7 +49,7 @@ export interface StoredChunk {
 export type RawTemplate = [number, string, number, number, number, number, number, number];
 
 export interface RawTable {
-  name: string;
+  /** Counted from 1 within their part. */
   templates: number[];
   parents: number[];
   names: string;
@@ -56,16 +58,14 @@ export interface RawTable {
   unbound?: string[];
   overwrites?: [number, number][];
   problem?: string;
+  outputs: number;
 }
 
 export interface RawPairing {
-  before: number[];
-  after: number[];
   runs: number[];
   links: Partial<Record<LinkKind, number[]>>;
   account: string;
   notes: string[];
-  context?: number[];
   isTranslation?: boolean;
 }
 
@@ -80,16 +80,31 @@ export interface RawFlow {
   }[];
 }
 
-export interface DerivedChunk {
+/** One job's outcome, packed on its own. */
+export interface RawPart {
+  tables: RawTable[];
+  pairings: RawPairing[];
+}
+
+/** What places a part in the trace. */
+export interface PartKey {
+  templates: RawTemplate[];
+  units: number[];
+  pairings: [id: number, before: number[], after: number[], context?: number[]][];
+}
+
+/** The first word of a derived chunk. Its parts follow. */
+export interface DerivedHead {
   growing: boolean;
   /** Those of the chunk's snapshots. */
   languages: Record<string, Language>;
-  steps: [index: number, pairing: number, inserted: number, deleted: number][];
+  /** Those of the chunk's units. */
+  names: string[];
+  /** The steps that are now analysed, of this chunk or an earlier one. */
+  steps: [index: number, pairing: number][];
   flow?: RawFlow;
-  templates: RawTemplate[];
-  tables: RawTable[];
-  pairings: RawPairing[];
-  annexes: Record<string, unknown>;
+  parts: PartKey[];
+  annexes: [kind: string, data: unknown][];
 }
 
 /** Opens gzip in base64. */

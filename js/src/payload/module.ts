@@ -3,29 +3,36 @@
 import type { RawTable } from "./format";
 import type { Language } from "./language";
 import { intervalOf, offsets } from "./sorted";
-import { Table, type Template } from "./table";
+import { plainTable, Table, type Template } from "./table";
 
 /** A function, or the text between two. Snapshots that hold equal ones hold the same object. */
 export class Unit {
   private cachedLines?: string[];
   private cachedTable?: Table;
+  private analysed?: { raw: RawTable; templates: Template[] };
 
   constructor(
     readonly id: number,
     readonly language: Language,
+    /** The function's key; empty outside functions. */
+    readonly name: string,
     private readonly lineSteps: number[],
-    private readonly raw: RawTable,
-    private readonly pool: { lines: string[]; templates: Template[] },
+    private readonly pool: { lines: string[] },
   ) {}
 
-  /** The function's key; empty outside functions. */
-  get name(): string {
-    return this.raw.name;
+  /** Until its statements arrive, it reads as plain lines. */
+  receive(raw: RawTable, templates: Template[]) {
+    this.analysed ??= { raw, templates };
   }
 
   /** Why the text was read as plain lines, if it was. */
   get problem(): string {
-    return this.raw.problem ?? "";
+    return this.analysed?.raw.problem ?? "";
+  }
+
+  /** How many values its last return gives. */
+  get outputs(): number {
+    return this.analysed?.raw.outputs ?? 0;
   }
 
   get length(): number {
@@ -42,7 +49,8 @@ export class Unit {
   }
 
   get table(): Table {
-    this.cachedTable ??= new Table(this.raw, this.pool.templates);
+    if (!this.analysed) return plainTable(this.lines);
+    this.cachedTable ??= new Table(this.analysed.raw, this.analysed.templates);
     return this.cachedTable;
   }
 

@@ -120,8 +120,7 @@ export class Pairing {
   }
 }
 
-export function readPairing(raw: RawPairing, moduleOf: (units: number[]) => Module): Pairing {
-  const [before, after] = [moduleOf(raw.before), moduleOf(raw.after)];
+export function readPairing(raw: RawPairing, before: Module, after: Module, known: Module) {
   const runs: Run[] = [];
   let old = 0;
   let next = 0;
@@ -148,6 +147,5 @@ export function readPairing(raw: RawPairing, moduleOf: (units: number[]) => Modu
       });
     }
   }
-  const known = raw.context ? moduleOf([...raw.before, ...raw.context]) : before;
   return new Pairing(before, after, runs, links, raw.account, raw.notes, known, raw.isTranslation);
 }

@@ -58,10 +58,10 @@ export class Table {
     private readonly raw: RawTable,
     templates: Template[],
   ) {
-    this.templates = raw.templates.map((id) => templates[id]);
+    this.templates = raw.templates.map((id) => templates[id - 1]);
     const count = this.templates.length;
     this.starts = offsets(count, (index) => raw.lengths?.[index] ?? 1);
-    this.parents = raw.parents.map((distance, index) => (distance ? index - distance : NO_PARENT));
+    this.parents = raw.parents.map((distance, index) => index - distance);
     this.firstValues = offsets(count, (index) => this.templates[index].defCount);
     this.firstReads = offsets(count, (index) => this.templates[index].useCount);
     this.names = raw.names.split("\n");
@@ -107,6 +107,6 @@ export function plainTable(lines: string[]): Table {
     kind: line.trim() ? Kind.text : Kind.blank,
     operation: line.trim(),
   }));
-  const [ids, parents] = [lines.map((_, at) => at), lines.map(() => 0)];
-  return new Table({ name: "", templates: ids, parents, names: "", reads: [] }, templates);
+  const ids = lines.map((_, at) => at + 1);
+  return new Table({ templates: ids, parents: ids, names: "", reads: [], outputs: 0 }, templates);
 }

@@ -1,18 +1,19 @@
 /** A payload's chunks put together. */
 
 import {
-  type DerivedChunk,
+  type DerivedHead,
   inflate,
   type Payload,
+  type RawPart,
   type Side,
   type StepFacts,
   type StoredChunk,
 } from "./format";
 import type { Language } from "./language";
 import { Module, Unit } from "./module";
-import { type Pairing, readPairing } from "./pairing";
+import { Pairing, readPairing } from "./pairing";
 import { NO_STATE, ProgramState } from "./state";
-import { readTemplate, type Template } from "./table";
+import { readTemplate } from "./table";
 
 export interface Step extends StepFacts {
   pairing: Pairing;
@@ -20,9 +21,6 @@ export interface Step extends StepFacts {
   snapshots: Record<Side, number>;
   /** Where its texts are parts of a function, such as a loop: that function on each side. */
   whole?: Record<Side, Module>;
-  /** Plain line counts. */
-  inserted: number;
-  deleted: number;
   /** Whether it is still to be analysed. Until then its pairing is empty. */
   isPending: boolean;
   /** Whether its two texts differ at all, which is known from the start. */
@@ -79,6 +77,8 @@ const STEP_DEFAULTS: Omit<StepFacts, "index" | "name" | "number"> = {
 
 export const STATES = new WeakMap<Step[], ProgramState>();
 
+const UNPAIRED = new Pairing(new Module([]), new Module([]), [], [], "", []);
+
 export function hasChildren(steps: Step[], index: number): boolean {
   return index + 1 < steps.length && steps[index + 1].depth > steps[index].depth;
 }
@@ -87,7 +87,8 @@ export function hasChildren(steps: Step[], index: number): boolean {
 export class TraceReader {
   private trace = EMPTY_TRACE;
   private readonly seen: string[] = [];
-  private readonly pool = { lines: [] as string[], templates: [] as Template[] };
+  private readonly pool = { lines: [] as string[] };
+  private readonly literals: string[] = [];
   private readonly snapshots: number[][] = [];
   private readonly pairings: Pairing[] = [];
 
@@ -97,53 +98,75 @@ export class TraceReader {
 
   async read(payload: Payload): Promise<Trace> {
     for (let at = this.seen.length; at < payload.source.length; at++) {
-      const [stored, derived] = await Promise.all(
-        [payload.source[at], payload.derived[at]].map(inflate),
+      const words = [payload.source[at], ...payload.derived[at].split(" ")];
+      const [stored, derived, ...parts] = await Promise.all(
+        words.map(async (word) => JSON.parse(await inflate(word))),
       );
-      this.trace = this.extended(JSON.parse(stored), JSON.parse(derived), payload.has_graphs);
+      this.trace = this.extended(stored, derived, parts, payload.has_graphs);
       this.seen.push(payload.source[at]);
     }
     return this.trace;
   }
 
-  private extended(stored: StoredChunk, derived: DerivedChunk, hasGraphs: boolean): Trace {
-    const { trace, pool, pairings } = this;
-    pool.lines = pool.lines.concat(stored.lines);
-    pool.templates = pool.templates.concat(derived.templates.map(readTemplate));
+  private withUnitsOf(stored: StoredChunk, derived: DerivedHead): Unit[] {
+    const { pool, literals } = this;
+    for (const literal of stored.literals ?? []) literals.push(literal);
+    const spelled = (piece: string | number) =>
+      typeof piece === "string" ? piece : literals[piece];
+    for (const line of stored.lines) {
+      pool.lines.push(typeof line === "string" ? line : line.map(spelled).join(""));
+    }
     const languages: Language[] = [];
     for (const { language, blocks } of stored.snapshots) {
+      this.snapshots.push(blocks);
       for (const id of blocks) languages[id] = derived.languages[language];
     }
-    const units = trace.units.concat(
+    const { units } = this.trace;
+    return units.concat(
       stored.blocks.map((lines, at) => {
-        const id = trace.units.length + at;
-        return new Unit(id, languages[id], lines, derived.tables[at], pool);
+        const id = units.length + at;
+        return new Unit(id, languages[id], derived.names[at], lines, pool);
       }),
     );
+  }
+
+  private extended(
+    stored: StoredChunk,
+    derived: DerivedHead,
+    parts: RawPart[],
+    hasGraphs: boolean,
+  ) {
+    const { trace, pairings } = this;
+    const units = this.withUnitsOf(stored, derived);
     const moduleOf = (ids: number[]) => new Module(ids.map((id) => units[id]));
-    for (const raw of derived.pairings) {
-      pairings.push(readPairing(raw, moduleOf));
-    }
-    for (const { blocks } of stored.snapshots) this.snapshots.push(blocks);
+    derived.parts.forEach((key, position) => {
+      const [part, templates] = [parts[position], key.templates.map(readTemplate)];
+      for (const [at, id] of key.units.entries()) units[id].receive(part.tables[at], templates);
+      key.pairings.forEach(([id, olds, news, context], at) => {
+        const before = moduleOf(olds);
+        const known = context?.length ? moduleOf([...olds, ...context]) : before;
+        pairings[id] ??= readPairing(part.pairings[at], before, moduleOf(news), known);
+      });
+    });
     const snapshotAt = (id: number) => moduleOf(this.snapshots[id]);
     const steps = [...trace.steps];
-    stored.steps.forEach(({ before, after, whole, ...facts }, at) => {
-      const [, pairing, inserted, deleted] = derived.steps[at];
-      const analysed = { pairing: pairings[pairing], inserted, deleted };
+    for (const { before, after, whole, ...facts } of stored.steps) {
       steps[facts.index] = {
         ...STEP_DEFAULTS,
         ...facts,
-        ...analysed,
+        pairing: UNPAIRED,
         snapshots: { before, after },
         whole: whole && { before: snapshotAt(whole[0]), after: snapshotAt(whole[1]) },
-        isPending: false,
-        differs: inserted + deleted > 0,
+        isPending: true,
+        differs: before !== after && !facts.missing,
       };
-    });
-    const annexes = { ...trace.annexes };
-    for (const [kind, data] of Object.entries(derived.annexes)) {
-      annexes[kind] = [...(annexes[kind] ?? []), data];
     }
+    for (const [index, id] of derived.steps) {
+      if (steps[index].pairing === pairings[id]) continue;
+      steps[index] = { ...steps[index], pairing: pairings[id], isPending: false };
+    }
+    const annexes = { ...trace.annexes };
+    for (const [kind, data] of derived.annexes) annexes[kind] = [...(annexes[kind] ?? []), data];
     const state = derived.flow ? new ProgramState(derived.flow, pairings, units) : trace.state;
     STATES.set(steps, state);
     return {
@@ -158,7 +181,8 @@ export class TraceReader {
       annexes,
       hasGraphs,
       isGrowing: derived.growing,
-      pending: 0,
+      // Questions across passes need the flow too, which comes last.
+      pending: steps.filter((step) => step.isPending).length || +(state === NO_STATE),
     };
   }
 }

@@ -23,26 +23,17 @@ export interface Facts {
 }
 
 interface Annex {
-  /** Of each new unit. */
-  outputs: number[];
   /** By snapshot, then by unit. */
   facts: Record<number, Record<number, Facts>>;
 }
 
 const shelfOf = memoized((trace: Trace) => {
   const annexes = (trace.annexes.summary ?? []) as Annex[];
-  return {
-    outputs: annexes.flatMap((each) => each.outputs),
-    facts: Object.assign({}, ...annexes.map((each) => each.facts)) as Annex["facts"],
-  };
+  return Object.assign({}, ...annexes.map((each) => each.facts)) as Annex["facts"];
 });
 
-export function outputCount(trace: Trace, unit: Unit): number {
-  return shelfOf(trace).outputs[unit.id];
-}
-
 export function factsOf(trace: Trace, snapshot: number | undefined, unit: Unit) {
-  return shelfOf(trace).facts[snapshot ?? -1]?.[unit.id] as Facts | undefined;
+  return shelfOf(trace)[snapshot ?? -1]?.[unit.id] as Facts | undefined;
 }
 
 export function sectionSheet(section: Section, choose: (line: number) => void): SheetData {

@@ -7,7 +7,7 @@ import type { Plan } from "../memory/plans";
 import { plansOn, selectLine } from "../memory/scene";
 import { bufferSheet } from "../memory/sheets";
 import { countedUnits, countRows, firstUse, histogram, total } from "./counts";
-import { factsOf, outputCount, sectionSheet } from "./facts";
+import { factsOf, sectionSheet } from "./facts";
 
 export function summarise(viewer: Viewer, pairing: Pairing, name: string) {
   const [trace, step] = [viewer.trace.value, viewer.lastStep.value];
@@ -34,7 +34,7 @@ export function summarise(viewer: Viewer, pairing: Pairing, name: string) {
   return {
     nodes: total(after.values()),
     nodesBefore: total(before.values()),
-    outputs: total(units.map((unit) => outputCount(trace, unit))),
+    outputs: total(units.map((unit) => unit.outputs)),
     facts,
     sheets,
   };

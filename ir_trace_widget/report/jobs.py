@@ -1,0 +1,156 @@
+"""A trace's analysis cut into jobs, each of which any process can do alone and packs alike."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
+from typing import NamedTuple
+
+from ir_trace_widget.analysis.analyzer import Analyzer
+from ir_trace_widget.analysis.changes import NAMES
+from ir_trace_widget.analysis.counts import output_count
+from ir_trace_widget.analysis.pairing.evidence import Origins
+from ir_trace_widget.analysis.pairing.pair import unchanged
+from ir_trace_widget.analysis.pairing.result import Pairing
+from ir_trace_widget.analysis.parts import projected
+from ir_trace_widget.analysis.state import Hop, ProgramState
+from ir_trace_widget.model.statements import Module, Unit
+from ir_trace_widget.model.steps import StepRecord
+from ir_trace_widget.parser import Parser
+from ir_trace_widget.report.statements import TableEncoder, Template
+from ir_trace_widget.report.stored import Json, pack
+from ir_trace_widget.support.collector import paused_collector
+
+JOB_LINES = 50_000
+"""About half a second's work."""
+
+Units = tuple[Unit, ...]
+
+
+class Task(NamedTuple):
+    """One pairing that the viewer needs."""
+
+    before: Units
+    after: Units
+    context: Units = ()
+    origins: Origins = ()
+    is_respelled: bool = False
+    shown: tuple[Units, Units] | None = None
+    """The parts of the two that a step is shown with."""
+
+
+class Job(NamedTuple):
+    units: Units
+    """Those whose statements it packs."""
+    tasks: tuple[Task, ...]
+    steps: tuple[tuple[int, Task], ...]
+    """Those that are ready once it and all earlier jobs are done."""
+
+    @property
+    def lines(self) -> int:
+        return sum(len(unit.lines) for unit in self.units)
+
+
+class Part(NamedTuple):
+    """A job's outcome."""
+
+    packed: str
+    templates: list[Template]
+    has_values: bool
+
+
+def hop_task(hop: Hop) -> Task:
+    is_respelled = hop.kind == "respelled"
+    return Task(hop.before.units, hop.after.units, hop.context.units, hop.origins, is_respelled)
+
+
+def step_task(parser: Parser, step: StepRecord, hop: Hop | None = None) -> Task:
+    """With no hop, by the step's own texts, which may lack the functions that it inlined."""
+    before, after = (parser.module(side).units for side in step.observed)
+    task = hop_task(hop) if hop else Task(before, after, origins=step.origins)
+    if not step.whole:
+        return task
+    before, after = (parser.module(side).units for side in step.compared)
+    return Task(before, after) if before == after else task._replace(shown=(before, after))
+
+
+def step_units(parser: Parser, step: StepRecord) -> Iterator[Unit]:
+    for snapshot in dict.fromkeys((step.before, step.after, *(step.whole or ()))):
+        yield from parser.module(snapshot).units
+
+
+def plan_jobs(
+    state: ProgramState, indices: Iterable[int], done: Container[Unit | Task], *, with_flow: bool
+) -> list[Job]:
+    """For some steps, and for the hops of all if the flow is wanted too."""
+    parser, own = state.analyzer.parser, set(indices)
+    hops = defaultdict(list)
+    for task, hop in zip(map(hop_task, state.hops), state.hops, strict=True) if with_flow else ():
+        if task not in done:
+            hops[hop.step].append(task)
+    jobs: list[Job] = []
+    planned: set[Unit | Task] = set()
+    units: list[Unit] = []
+    tasks: list[Task] = []
+    steps: list[tuple[int, Task]] = []
+    lines = 0
+    for index in sorted(own | hops.keys()):
+        wanted: list[Unit | Task] = [*hops[index]]
+        if index in own:
+            steps.append((index, step_task(parser, state.steps[index], state.step_hop(index))))
+            wanted += [steps[-1][1], *step_units(parser, state.steps[index])]
+        for each in wanted:
+            if each not in planned and each not in done:
+                planned.add(each)
+                if isinstance(each, Task):
+                    tasks.append(each)
+                else:
+                    units.append(each)
+                    lines += len(each.lines)
+        if lines >= JOB_LINES:
+            jobs.append(Job(tuple(units), tuple(tasks), tuple(steps)))
+            units, tasks, steps, lines = [], [], [], 0
+    return [*jobs, Job(tuple(units), tuple(tasks), tuple(steps))]
+
+
+def run_job(analyzer: Analyzer, units: Units, tasks: Iterable[Task]) -> Part:
+    """js/src/payload/format.ts describes what it packs."""
+    parser, encoder = analyzer.parser, TableEncoder()
+    with paused_collector():
+        pairings = [_encoded(_pairing(analyzer, task)) for task in tasks]
+        tables = [
+            encoder.encode(unit, parser.statements(unit)) | {"outputs": output_count(parser, unit)}
+            for unit in units
+        ]
+        has_values = any(unit.name and parser.statements(unit).owners for unit in units)
+        packed = pack({"tables": tables, "pairings": pairings})
+    return Part(packed, encoder.templates.take_fresh(), has_values)
+
+
+def _pairing(analyzer: Analyzer, task: Task) -> Pairing:
+    before, after = Module(task.before), Module(task.after)
+    if task.is_respelled:
+        return unchanged(before, after, NAMES)
+    pairing = analyzer.pairing(before, after, Module(task.context), task.origins)
+    return projected(pairing, *map(Module, task.shown)) if task.shown else pairing
+
+
+def _encoded(pairing: Pairing) -> Json:
+    # Positions are given from where the previous run ended, which is mostly 0.
+    runs: list[int] = []
+    new = 0
+    for _, olds, start, news, changes in pairing.runs:
+        runs += olds, start - new if news else 0, news, changes
+        new = start + news if news else new
+    links: dict[str, list[int]] = {}
+    old = new = 0
+    for link in pairing.links:
+        # Last the call's line, or -1 for no call, or -2 for a link that the compiler states.
+        extra = -2 if link.is_stated else link.call
+        links.setdefault(link.kind, []).extend((link.before - old, link.after - new, extra))
+        old, new = link.before, link.after
+    return {
+        "runs": runs,
+        "links": links,
+        "account": pairing.account,
+        "notes": pairing.notes,
+        **({"isTranslation": True} if pairing.is_translation else {}),
+    }
