@@ -157,6 +157,7 @@ class _Walk:
                 for name in module.functions.keys() - self._last_seen.keys():
                     self._last_seen[name] = index
         self._latest: Module | None = None
+        self._visited = 0
         for index in indices:
             self._visit(index)
         while self._running:
@@ -175,7 +176,7 @@ class _Walk:
             self._observe(before, index, "before", running[-1], "inner")
         else:
             self._observe(before, index, "before", index, "gap")
-        start = len(self._hops)
+        start, self._visited = len(self._hops), index
         following = self._steps[index + 1 : index + 2]
         if has_children(self._steps, index) and following[0].chain == step.chain:
             running.append(index)
@@ -219,7 +220,9 @@ class _Walk:
                 olds += [known] if known else []
                 news.append(unit)
         if is_whole:
-            olds += self._deleted(module, index)
+            # A pass's after comes later than those of the passes that it ran.
+            future = self._visited + 1 if side == "after" else index + (not self._running)
+            olds += self._deleted(module, future)
             outside = [unit for unit in module.units if not unit.name]
             if language not in self._outside and not (self._has_whole and kind == "inner"):
                 self.chain.opening |= {
@@ -259,13 +262,13 @@ class _Walk:
             return not (self._has_whole and self._functions and module.functions)
         return all(_indent(old) <= _indent(new) for old, new in shared)
 
-    def _deleted(self, module: Module, index: int) -> list[Unit]:
+    def _deleted(self, module: Module, future: int) -> list[Unit]:
         """One that is seen again was only set aside, as by a split into host and device."""
         return [
             unit
             for name, unit in self._functions.items()
             if name not in module.functions
-            and self._last_seen[name] < index + (not self._running)
+            and self._last_seen[name] < future
             and unit.language == module.units[0].language
         ]
 

@@ -27,6 +27,7 @@ def use_origins(matching: Matching, origins: Origins, *, may_pair: bool) -> list
     for old, new in sorted(stated, key=likeness, reverse=True):
         if may_pair and matching.forward[old] < 0 and matching.backward[new] < 0:
             matching.pair(old, new)
+            matching.stated.add(old)
             continue
         is_copy = before.forms[old].opcode == after.forms[new].opcode and heirs[old] > 1
         kind: LinkKind = "fused" if sources[new] > 1 else "copied" if is_copy else "expanded"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 
 from ir_trace_widget.analysis.pairing.matching import Program, Scope
+from ir_trace_widget.model.statements import Kind
 
 Likeness = Callable[[Program, Iterable[int]], dict[int, Hashable]]
 Keys = dict[int, Hashable]
@@ -35,7 +36,20 @@ def same_opcode(program: Program, indices: Iterable[int]) -> Keys:
 
 def same_family(program: Program, indices: Iterable[int]) -> Keys:
     forms = program.forms
-    return {index: (forms[index].kind, _family(forms[index].opcode)) for index in indices}
+    return {
+        index: (forms[index].kind, _family(forms[index].opcode), _is_in_formula(program, index))
+        for index in indices
+    }
+
+
+def _is_in_formula(program: Program, index: int) -> bool:
+    """An `add` of tensors becomes the operation that holds the `add` of their elements."""
+    forms, parents = program.forms, program.parents
+    block = parents[index]
+    if block < 0 or forms[block].kind != Kind.LABEL or parents[block] < 0:
+        return False
+    holder = forms[parents[block]]
+    return holder.kind == Kind.OPERATION and bool(holder.defs)
 
 
 def same_kind(program: Program, indices: Iterable[int]) -> Keys:

@@ -108,6 +108,8 @@ class Matching:
         self.is_rough = False
         self.unedited: set[int] = set()
         """Statements before that no pass of a range edited, however its dumps spell them."""
+        self.stated: set[int] = set()
+        """Statements before whose counterpart the compiler has named."""
         self.settled: set[int] = set()
         """Statements before that lie in a stretch which did not change. No stage looks at them."""
 

@@ -54,9 +54,10 @@ def _rivals(scope: Scope, new: int) -> list[int]:
         if len(users) <= MAX_FAN_OUT:
             found += [user for user, position in users if position != HOLDS]
     shape, current = after.shapes[new], backward[new]
-    if current == LINKED:
+    if current == LINKED or current in matching.stated:
         return []
-    return [old for old in found if old >= 0 and old != current and before.shapes[old] == shape]
+    free = (old for old in found if old >= 0 and old != current and old not in matching.stated)
+    return [old for old in free if before.shapes[old] == shape]
 
 
 def _read_in_its_place(scope: Scope, new: int) -> list[int]:

@@ -6,7 +6,8 @@ import tarfile
 from functools import cache
 from itertools import groupby
 
-from tests.corpus import corpus
+import ir_trace_widget as irt
+from tests.corpus import corpus, line_of
 from tests.reading import SAMPLES, read, read_data
 
 SAMPLE = SAMPLES / "iree" / "dense.tar.xz"
@@ -52,6 +53,20 @@ def test_phases_come_in_order_with_a_dispatch_as_one():
         *("input", "ABI", "preprocessing", "global optimisation", "dispatch creation", "flow"),
         *("stream", "HAL", "code generation: main_dispatch_0", "HAL", "VM"),
     ]
+
+
+def test_the_dot_becomes_a_matmul_and_then_a_contraction():
+    trace = irt.load(SAMPLE)
+    step = trace.step("GenericVectorizationPass")
+    events = list(trace.history(step, line_of(step.after, "vector.contract")))
+    firsts = [
+        next(event.step.name for event in events if text in event.text)
+        for text in ("stablehlo.dot_general", "linalg.matmul", "vector.contract")
+    ]
+    assert events[0].kind == "input"
+    assert firsts[1:] == ["ConvertStableHloToIreeInputDialects", "GenericVectorizationPass"]
+    # The inliner copies it and deletes the original.
+    assert [each.step.name for each in trace.find("linalg.matmul").changes] == firsts[1:]
 
 
 def test_a_pass_starts_from_the_text_ahead_of_those_that_it_ran():

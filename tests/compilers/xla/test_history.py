@@ -31,7 +31,6 @@ def test_where_a_copy_came_from():
     assert (first.kind, first.step.name) == ("created", "adding_copies_to_resolve_interference")
 
 
-@pytest.mark.xfail(strict=True, reason="pairing's repair undoes pairs that origins state")
 def test_a_new_copy_is_not_the_elided_one_that_lies_dead_beside_it():
     events = {event.step.name: event.kind for event in events_of("decode", "%copy.10 = ")}
     assert events["adding_special-case_copies"] in ("created", "copied")
