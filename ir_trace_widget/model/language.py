@@ -3,11 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from itertools import accumulate, chain, compress, count, repeat
 from typing import ClassVar, Literal, NamedTuple
 
 from ir_trace_widget.model.statements import (
+    DEFS,
+    KIND,
     NO_PARENT,
     UNBOUND,
+    USES,
     Form,
     Kind,
     Module,
@@ -96,27 +100,30 @@ class Syntax:
         return function.resolved
 
 
+_OUTSIDE_BLOCKS = frozenset((Kind.HEADER, Kind.LABEL, Kind.CLOSER))
+
+
 def in_one_scope(forms: list[Form], starts: list[int], *, is_function: bool) -> Statements:
     """For SSA text of blocks that do not nest, where a use may come before its definition."""
     if not is_function:
         unbound = [(UNBOUND,) * len(form.uses) for form in forms]
         return Statements(forms, starts, [NO_PARENT] * len(forms), unbound)
-    defined = [name for form in forms for name in form.defs]
-    values = {name: value for value, name in enumerate(defined)}
-    reads = [tuple([values.get(name, UNBOUND) for name in form.uses]) for form in forms]
-    parents = []
+    # No loop in Python visits each statement, as this runs for every line of a log.
+    values = dict(zip(chain.from_iterable(map(DEFS, forms)), count()))
+    uses = list(map(USES, forms))
+    read = tuple(map(values.get, chain.from_iterable(uses), repeat(UNBOUND)))
+    bounds = list(accumulate(map(len, uses), initial=0))
+    reads = list(map(read.__getitem__, map(slice, bounds, bounds[1:])))
+    parents: list[int] = []
     header = block = NO_PARENT
-    outside_blocks = (Kind.HEADER, Kind.LABEL, Kind.CLOSER)
-    for index, form in enumerate(forms):
-        if form.kind not in outside_blocks:
-            parents.append(block)
-            continue
+    for index in compress(count(), map(_OUTSIDE_BLOCKS.__contains__, map(KIND, forms))):
+        parents += [block] * (index - len(parents))
         parents.append(header)
-        if form.kind == Kind.HEADER:
+        if forms[index].kind == Kind.HEADER:
             header = block = index
-        elif form.kind == Kind.LABEL:
+        elif forms[index].kind == Kind.LABEL:
             block = index
-    return Statements(forms, starts, parents, reads)
+    return Statements(forms, starts, parents + [block] * (len(forms) - len(parents)), reads)
 
 
 def digest(text: str) -> str:

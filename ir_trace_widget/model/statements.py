@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, compress, count, repeat
+from operator import itemgetter, ne, sub
 from typing import NamedTuple
 
 UNBOUND = -1
@@ -56,11 +57,26 @@ class Form(NamedTuple):
     """
 
 
+KIND, DEBUG_TEXT, DEFS, USES = (
+    itemgetter(Form._fields.index(name)) for name in ("kind", "debug", "defs", "uses")
+)
+"""For `map`, which is several times as quick as a loop."""
+_SHAPE = itemgetter(*map(Form._fields.index, ("operation", "types")))
+
+
 def statement_texts(lines: Sequence[str], starts: Sequence[int]) -> Sequence[str]:
     """Each statement's lines as one text. `starts` ends with the line count."""
     if len(starts) > len(lines):
         return lines
-    return ["\n".join(lines[start:stop]) for start, stop in pairwise(starts)]
+    texts = list(map(lines.__getitem__, starts[:-1]))
+    for at in several_lines(starts):
+        texts[at] = "\n".join(lines[starts[at] : starts[at + 1]])
+    return texts
+
+
+def several_lines(starts: Sequence[int]) -> Iterator[int]:
+    """The statements that take more than one."""
+    return compress(count(), map(ne, map(sub, starts[1:], starts), repeat(1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,17 +97,17 @@ class Statements:
     @cached_property
     def first_values(self) -> list[int]:
         """The number of each statement's first value, and last the value count."""
-        return list(accumulate([len(form.defs) for form in self.forms], initial=0))
+        return list(accumulate(map(len, map(DEFS, self.forms)), initial=0))
 
     @cached_property
     def owners(self) -> list[int]:
         """The statement that defines each value."""
-        return [index for index, form in enumerate(self.forms) for _ in form.defs]
+        return list(chain.from_iterable(map(repeat, count(), map(len, map(DEFS, self.forms)))))
 
     @cached_property
     def shapes(self) -> list[int]:
         """Equal for statements that differ at most in names, operands and debug information."""
-        return [hash(form[2:4]) for form in self.forms]
+        return list(map(hash, map(_SHAPE, self.forms)))
 
     def at_line(self, line: int) -> int:
         return bisect_right(self.starts, line) - 1

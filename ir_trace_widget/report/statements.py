@@ -1,14 +1,13 @@
 """A unit's statements as columns, for the viewer. js/src/payload/table.ts reads them."""
 
-from itertools import chain, repeat
-from operator import itemgetter, sub
+from itertools import chain, compress, count, repeat
+from operator import eq, sub
 
-from ir_trace_widget.model.statements import UNBOUND, Form, Statements, Unit
+from ir_trace_widget.model.statements import DEFS, UNBOUND, USES, Form, Statements, Unit
 from ir_trace_widget.report.stored import Json, Numbering
 
 Template = tuple[int, str, str, str, str, int, int, int]
 """A form with counts in place of its names."""
-_DEFS = itemgetter(Form._fields.index("defs"))
 
 
 class TableEncoder:
@@ -27,14 +26,14 @@ class TableEncoder:
         distances: list[int | None] = list(map(sub, readers, values))
         unbound = []
         if UNBOUND in values:
-            names = [name for form in forms for name in form.uses]
-            for at in [at for at, value in enumerate(values) if value == UNBOUND]:
+            names = list(chain.from_iterable(map(USES, forms)))
+            for at in compress(count(), map(eq, values, repeat(UNBOUND))):
                 distances[at] = None
                 unbound.append(names[at])
         table: Json = {
             "templates": [known.get(id(form)) or self._add(form) for form in forms],
             "parents": list(map(sub, range(len(forms)), statements.parents)),
-            "names": "\n".join(chain.from_iterable(map(_DEFS, forms))),
+            "names": "\n".join(chain.from_iterable(map(DEFS, forms))),
             "reads": distances,
         }
         optional = {

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from itertools import compress, count, repeat
+from operator import gt
 from typing import NamedTuple
 
 from ir_trace_widget.languages.llvm.lexing import (
@@ -26,7 +28,7 @@ _TERMINATOR = re.compile(
     r"|catchswitch|catchret|cleanupret)\b"
 )
 _REST_OF_TERMINATOR = re.compile(r"    i\d+ .*, label |  \]| {10}to label ")
-_TARGET = re.compile(rf"\blabel %({NAME})")
+_TARGET = re.compile(rf"label %({NAME})")
 
 
 class Block(NamedTuple):
@@ -40,29 +42,30 @@ class Block(NamedTuple):
 
 def split_blocks(lines: Sequence[str]) -> list[Block]:
     """Of a function or of a printed loop. What follows a terminator is left out."""
-    starts: list[tuple[int, str]] = []
-    for index, line in enumerate(lines):
-        if line.startswith("  "):
-            if not starts:
-                starts.append((index, ""))
-        elif label := LABEL.fullmatch(line):
-            starts.append((index, label[1]))
+    indented = list(map(str.startswith, lines, repeat("  ")))
+    unindented = compress(count(), map(gt, map(bool, lines), indented))
+    starts = [(at, label[1]) for at in unindented if (label := LABEL.fullmatch(lines[at]))]
+    if True in indented[: starts[0][0] if starts else None]:
+        starts.insert(0, (indented.index(True), ""))
     limits = [start for start, _ in starts[1:]] + [len(lines)]
     return [
-        _block(label, start, lines[start:limit])
+        _block(label, start, tuple(lines[start:limit]))
         for (start, label), limit in zip(starts, limits, strict=False)
     ]
 
 
-def _block(label: str, start: int, lines: Sequence[str]) -> Block:
-    last = next((at for at, line in enumerate(lines) if _TERMINATOR.match(line)), None)
-    if last is None:
-        return Block(label, start, tuple(lines), (), is_terminated=False)
+def _block(label: str, start: int, lines: tuple[str, ...]) -> Block:
+    # A blank line mostly follows the terminator.
+    last = len(lines) - 2
+    if last < 0 or lines[-1] or not _TERMINATOR.match(lines[last]):
+        last = next(compress(count(), map(_TERMINATOR.match, lines)), -1)
+    if last < 0:
+        return Block(label, start, lines, (), is_terminated=False)
     stop = last + 1
-    while stop < len(lines) and _REST_OF_TERMINATOR.match(lines[stop]):
+    while stop < len(lines) and lines[stop] and _REST_OF_TERMINATOR.match(lines[stop]):
         stop += 1
     targets = _TARGET.findall("\n".join(lines[last:stop]))
-    return Block(label, start, tuple(lines[:stop]), tuple(targets), is_terminated=True)
+    return Block(label, start, lines[:stop], tuple(targets), True)
 
 
 def loop_blocks(lines: Sequence[str]) -> list[Block]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel, Levenshtein
 
 from ir_trace_widget.compilers.llvm.bodies import Block, Lines, is_number, split_blocks
-from ir_trace_widget.compilers.llvm.numbering import LineTable, Numbering
+from ir_trace_widget.compilers.llvm.numbering import Numbering, outline
 from ir_trace_widget.languages.llvm.lexing import EXITS, LOOP, NAME, PREHEADER
 
 _DEFINITION = re.compile(r"^(?:  %(?=\d+ = )|(?=\d+:))(\d{1,9})", re.MULTILINE)
@@ -108,28 +108,28 @@ def _parts(lines: Lines) -> _Parts:
     return _Parts(preheader, split_blocks(lines[start:stop]), list(exits.values()))
 
 
-def splice_loop(function: Lines, printed: Lines, table: LineTable) -> Spliced | None:
+def splice_loop(function: Lines, printed: Lines) -> Spliced | None:
     """None if no loop of the function is like the printed one."""
     flow, new = ControlFlow(function), _parts(printed)
-    known = _likest(flow, new, printed, table) if new.members else None
+    known = _likest(flow, new, printed) if new.members else None
     if known is None:
         return None
-    known, old = Numbering(printed, table).restate([(known, printed), (function, ())])
+    known, old = Numbering(printed).restate([(known, printed), (function, ())])
     if known == printed:
         return Spliced(known, old, old, is_exact=True)
     blocks = [
         each._replace(lines=old[each.start :][: len(each.lines)]) for each in flow.by_label.values()
     ]
-    splice = _Splice(blocks, _parts(known), new, table)
+    splice = _Splice(blocks, _parts(known), new)
     head = old[: blocks[0].start]
     return Spliced(known, old, (*head, *splice.text().split("\n"), "}"), splice.is_exact)
 
 
-def similarity(one: Lines, other: Lines, table: LineTable) -> float:
-    return Indel.normalized_similarity(table.outline(one), table.outline(other))
+def similarity(one: Lines, other: Lines) -> float:
+    return Indel.normalized_similarity(outline(one), outline(other))
 
 
-def _likest(flow: ControlFlow, new: _Parts, printed: Lines, table: LineTable) -> Lines | None:
+def _likest(flow: ControlFlow, new: _Parts, printed: Lines) -> Lines | None:
     labels = [block.label for block in new.members]
 
     def distance(header: str) -> int:
@@ -140,7 +140,7 @@ def _likest(flow: ControlFlow, new: _Parts, printed: Lines, table: LineTable) ->
     best, most = None, _LEAST_SIMILARITY
     for header in nsmallest(_CANDIDATES, flow.latches, key=distance):
         lines = flow.loop(header, labels)
-        likeness = similarity(lines, printed, table)
+        likeness = similarity(lines, printed)
         # Look-alike loops are told apart by their places.
         if likeness > most:
             best, most = lines, likeness + 0.1
@@ -150,8 +150,8 @@ def _likest(flow: ControlFlow, new: _Parts, printed: Lines, table: LineTable) ->
 
 
 class _Splice:
-    def __init__(self, blocks: list[Block], old: _Parts, new: _Parts, table: LineTable) -> None:
-        self._blocks, self._old, self._new, self._table = blocks, old, new, table
+    def __init__(self, blocks: list[Block], old: _Parts, new: _Parts) -> None:
+        self._blocks, self._old, self._new = blocks, old, new
         self._printed = {block.label: block for part in new for block in part}
         self._numbers: dict[str, str] = {}
         """From the function's to the printed loop's."""
@@ -168,7 +168,7 @@ class _Splice:
         self._match_exits()
 
     def _match(self, old: Sequence[str], new: Sequence[str]) -> None:
-        for span in Levenshtein.opcodes(self._table.outline(old), self._table.outline(new)):
+        for span in Levenshtein.opcodes(outline(old), outline(new)):
             lines = old[span.src_start : span.src_end], new[span.dest_start : span.dest_end]
             for one, other in zip(*lines, strict=False):
                 own, image = _DEFINITION.match(one), _DEFINITION.match(other)
@@ -192,7 +192,7 @@ class _Splice:
 
     def _match_exits(self) -> None:
         def body(block: Block) -> list[str]:
-            return self._table.outline([at for at in block.lines[1:] if " = phi " not in at])
+            return outline([at for at in block.lines[1:] if " = phi " not in at])
 
         def likeness(old: Block, new: Block) -> float:
             if not (is_number(old.label) and is_number(new.label)):

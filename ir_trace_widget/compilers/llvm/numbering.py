@@ -7,127 +7,139 @@ same IR reads differently in a module's dump.
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import count
 
 from rapidfuzz.distance import Levenshtein
 
 from ir_trace_widget.compilers.llvm.bodies import Lines
 from ir_trace_widget.languages.llvm.lexing import is_attributes_comment
-from ir_trace_widget.languages.llvm.references import Split, split_references
-from ir_trace_widget.plugin import Memo
+from ir_trace_widget.languages.llvm.references import REFERENCE, Split, split_references
 
 _NUMBER = re.compile(r"(?<=[%!#\n])\d+(?:: +; preds = .*)?")
+_QUICK_REFERENCE = re.compile(r"[#!]\d+")
 _SURE_VOTE, _MOVED_VOTE = 1000, 600
 """What a line that stayed or moved counts for, against one for a line that took another's place."""
 
-
-class LineTable:
-    """What has been worked out about each distinct line."""
-
-    def __init__(self) -> None:
-        self.splits = Memo(split_references)
-        self._outlines: dict[str, str] = {}
-        self._distinct: dict[str, str] = {}
-
-    def outline(self, lines: Sequence[str]) -> list[str]:
-        """Each line as no renumbering of values or metadata changes it."""
-        known = self._outlines
-        if fresh := list(set(lines).difference(known)):
-            # All at once, which is several times as quick as line by line.
-            texts = _NUMBER.sub("", "\n" + "\n".join(fresh)).split("\n")[1:]
-            known.update(zip(fresh, map(self._distinct.setdefault, texts, texts), strict=True))
-        return list(map(known.__getitem__, lines))
+Votes = Counter[tuple[str, str]]
 
 
-def citing(lines: Sequence[str]) -> list[str]:
-    return [line for line in lines if "!" in line or "#" in line]
+def outline(lines: Sequence[str]) -> list[str]:
+    """Each line as no renumbering of values or metadata changes it."""
+    return _NUMBER.sub("", "\n".join(("", *lines))).split("\n")[1:]
+
+
+def sketch(lines: Sequence[str]) -> list[bytes]:
+    """An outline that has lost all digits, and is many times as quick to make."""
+    data = "\n".join(("", *lines)).encode(errors="surrogatepass")
+    return data.translate(None, b"0123456789 ").split(b"\n")[1:]
+
+
+def cited(lines: Sequence[str]) -> list[str]:
+    text = "\n".join(lines)
+    if '"' in text:
+        return list(filter(None, REFERENCE.findall(text)))
+    return _QUICK_REFERENCE.findall(text)
 
 
 class Numbering:
     """One dump's numbers."""
 
-    def __init__(self, lines: Lines, table: LineTable) -> None:
-        self._table = table
-        self._taken = {name for line in citing(lines) for name in table.splits[line].references}
+    def __init__(self, lines: Lines) -> None:
+        self._lines = lines
         self._unused = {sigil: self._unused_numbers(sigil) for sigil in "#!"}
 
+    @cached_property
+    def _taken(self) -> set[str]:
+        return set(cited(self._lines))
+
     def _unused_numbers(self, sigil: str) -> Iterator[str]:
-        return (
-            name
-            for number in count(len(self._taken))
-            if (name := f"{sigil}{number}") not in self._taken
-        )
+        for number in count(len(self._taken)):
+            if (name := f"{sigil}{number}") not in self._taken:
+                yield name
 
     def restate(self, pairs: list[tuple[Lines, Lines]]) -> list[Lines]:
         """The first of each pair, from one other dump, numbered as the second is in this one."""
-        votes: Counter[tuple[str, str]] = Counter()
+        votes: Votes = Counter()
+        names: dict[str, None] = {}
         for old, new in pairs:
-            self._vote(old, new, votes)
+            names |= dict.fromkeys(_vote(old, new, votes) if new else cited(old))
         renamed: dict[str, str] = {}
         claimed: set[str] = set()
         for (source, target), _ in votes.most_common():
             if source not in renamed and target not in claimed:
                 renamed[source] = target
                 claimed.add(target)
-        splits = self._table.splits
-        cited = dict.fromkeys(line for old, _ in pairs for line in citing(old))
-        names = dict.fromkeys(name for line in cited for name in splits[line].references)
-        clashing = [name for name in names if name not in renamed and name in self._taken]
-        self._taken.update(names.keys() - renamed.keys())
-        renamed.update({name: next(self._unused[name[0]]) for name in clashing})
-        self._taken.update(renamed.values())
-        moved = {name for name, image in renamed.items() if name != image}
-        changed = {
-            line: split.join([renamed.get(name, name) for name in split.references])
-            for line in (cited if moved else ())
-            if not moved.isdisjoint((split := splits[line]).references)
-        }
-        return [tuple(map(changed.get, old, old)) if changed else old for old, _ in pairs]
+        if unclaimed := [name for name in names if name not in renamed]:
+            clashing = [name for name in unclaimed if name in self._taken]
+            self._taken.update(unclaimed)
+            renamed.update({name: next(self._unused[name[0]]) for name in clashing})
+            self._taken.update(renamed.values())
+        moved = {name: image for name, image in renamed.items() if name != image}
+        return [_renamed(old, moved) if moved else old for old, _ in pairs]
 
-    def _vote(self, old: Lines, new: Lines, votes: Counter[tuple[str, str]]) -> None:
-        olds, news = (
-            {at: line for at, line in enumerate(side if new else ()) if "!" in line or "#" in line}
-            for side in (old, new)
-        )
-        if not olds or not news:
-            return
-        splits, outlines = self._table.splits, (self._table.outline(old), self._table.outline(new))
 
-        def vote(pairs: Iterable[tuple[str, str]], one: int, other: int, weight: int) -> None:
-            for pair in pairs:
-                if pair[0][0] == "!" or _comment_above(old, one) == _comment_above(new, other):
-                    votes[pair] += weight
+def _renamed(lines: Lines, moved: dict[str, str]) -> Lines:
+    def image(found: re.Match[str]) -> str:
+        return moved.get(found[0], found[0])
 
-        for span in Levenshtein.opcodes(*outlines):
-            shift = span.dest_start - span.src_start
-            stop = min(span.src_end, span.dest_end - shift)
-            for one in [
-                at for at in range(span.src_start, stop) if at in olds and at + shift in news
-            ]:
-                own, image = splits[olds[one]], splits[news[one + shift]]
-                if span.tag == "equal":
-                    pairs = zip(own.references, image.references, strict=False)
-                    vote(pairs, one, one + shift, _SURE_VOTE)
-                    del olds[one], news[one + shift]
-                else:
-                    roles = dict(_by_role(image))
-                    vote(
-                        [(name, roles[at]) for at, name in _by_role(own) if at in roles],
-                        one,
-                        one + shift,
-                        1,
-                    )
-        # A line that moved keeps what it cites.
-        places: dict[str, list[int]] = {}
-        for other in reversed(news):
-            places.setdefault(outlines[1][other], []).append(other)
-        for one in olds:
-            if free := places.get(outlines[0][one]):
-                other = free.pop()
-                pairs = zip(
-                    splits[old[one]].references, splits[new[other]].references, strict=False
-                )
-                vote(pairs, one, other, _MOVED_VOTE)
+    return tuple(
+        [REFERENCE.sub(image, line) if "!" in line or "#" in line else line for line in lines]
+    )
+
+
+def _vote(old: Lines, new: Lines, votes: Votes) -> list[str]:
+    """Gives all that `old` cites."""
+    sketches = sketch(old), sketch(new)
+    same: tuple[list[str], list[str]] = [], []
+    loose: tuple[dict[int, Split], dict[int, Split]] = {}, {}
+
+    def vote(pairs: Iterable[tuple[str, str]], one: int, other: int, weight: int) -> None:
+        for pair in pairs:
+            if pair[0][0] == "!" or _comment_above(old, one) == _comment_above(new, other):
+                votes[pair] += weight
+
+    for tag, start, stop, image, image_stop in Levenshtein.opcodes(*sketches).as_list():
+        if tag == "equal":
+            # Under another comment, a signature cites another group.
+            if _comment_above(old, start) != _comment_above(new, image):
+                loose[0][start] = split_references(old[start])
+                loose[1][image] = split_references(new[image])
+                start, image = start + 1, image + 1
+            same[0].extend(old[start:stop])
+            same[1].extend(new[image:image_stop])
+            continue
+        for own, lines, span in zip(
+            loose, (old, new), (range(start, stop), range(image, image_stop)), strict=True
+        ):
+            own |= {at: split_references(lines[at]) for at in span if _may_cite(lines[at])}
+        for one, other in zip(range(start, stop), range(image, image_stop), strict=False):
+            if one in loose[0] and other in loose[1]:
+                roles = dict(_by_role(loose[1][other]))
+                pairs = [(name, roles[at]) for at, name in _by_role(loose[0][one]) if at in roles]
+                vote(pairs, one, other, 1)
+    names = cited(same[0])
+    for pair, times in Counter(zip(names, cited(same[1]), strict=False)).items():
+        votes[pair] += _SURE_VOTE * times
+    # A line that moved keeps what it cites.
+    places: dict[bytes, list[int]] = {}
+    for other in reversed(loose[1]):
+        places.setdefault(sketches[1][other], []).append(other)
+    for one, split in loose[0].items():
+        names += split.references
+        if free := places.get(sketches[0][one]):
+            other = free.pop()
+            vote(
+                zip(split.references, loose[1][other].references, strict=False),
+                one,
+                other,
+                _MOVED_VOTE,
+            )
+    return names
+
+
+def _may_cite(line: str) -> bool:
+    return "!" in line or "#" in line
 
 
 def _comment_above(lines: Lines, index: int) -> str:

@@ -12,7 +12,7 @@ from ir_trace_widget.compilers.llvm import notes
 from ir_trace_widget.compilers.llvm.banners import Dump
 from ir_trace_widget.compilers.llvm.bodies import Body, Lines, Shape, loop_blocks, mentioned
 from ir_trace_widget.compilers.llvm.loops import similarity, splice_loop
-from ir_trace_widget.compilers.llvm.numbering import LineTable, Numbering
+from ir_trace_widget.compilers.llvm.numbering import Numbering, outline, sketch
 from ir_trace_widget.languages.llvm.lexing import (
     LOOP_TITLE,
     NAME,
@@ -37,10 +37,8 @@ class Sides(NamedTuple):
 
 
 class Program:
-    def __init__(
-        self, pool: SnapshotPool, table: LineTable, *, is_backward: bool, prints_modules: bool
-    ) -> None:
-        self._table, self._is_backward, self._prints_modules = table, is_backward, prints_modules
+    def __init__(self, pool: SnapshotPool, *, is_backward: bool, prints_modules: bool) -> None:
+        self._is_backward, self._prints_modules = is_backward, prints_modules
         self._snapshots: Memo[Lines, Snapshot] = Memo(lambda lines: pool.from_lines(lines, "llvm"))
         self._module: Body | None = None
         self._assembled: Snapshot | None = None
@@ -154,14 +152,14 @@ class Program:
             return Sides(own, own, whole=(known, known) if known else None)
         spliced = None
         if function and not dump.is_cut_off:
-            spliced = splice_loop(function, body.snapshot.lines, self._table)
+            spliced = splice_loop(function, body.snapshot.lines)
         other = self._loop_snapshot(spliced.loop, dump.scope) if spliced else None
         is_printed = False
         if last and last.lines[0] == own.lines[0] and other != own:
-            least = similarity(other.lines, own.lines, self._table) if other else 0.5
-            if (likeness := similarity(last.lines, own.lines, self._table)) >= least:
+            least = similarity(other.lines, own.lines) if other else 0.5
+            if (likeness := similarity(last.lines, own.lines)) >= least:
                 is_printed = likeness > _SAME_LOOP
-                (lines,) = Numbering(own.lines, self._table).restate([(last.lines, own.lines)])
+                (lines,) = Numbering(own.lines).restate([(last.lines, own.lines)])
                 other = self._snapshots[lines]
         if not spliced or not spliced.is_exact:
             self.record_unseen(dump)
@@ -181,10 +179,12 @@ class Program:
         if self._latest and dump.body is body and _is_numbered_alike(*self._latest, dump, body):
             printed = self._latest[1].snapshot
             # A shift with no other change is the only sign of a change inside the metadata.
-            outlines = map(self._table.outline, (printed.lines, own.lines))
-            if printed is own or next(outlines) == next(outlines):
+            sketches = map(sketch, (printed.lines, own.lines))
+            if printed is own or (
+                len(printed.lines) == len(own.lines) and next(sketches) == next(sketches)
+            ):
                 return Sides(own, printed)
-        numbering = Numbering(own.lines, self._table)
+        numbering = Numbering(own.lines)
         restated = {
             name: numbering.restate([(lines, functions[name])])[0] for name, lines in known.items()
         }
@@ -192,6 +192,8 @@ class Program:
         remarks += notes.unknown([name for name in functions if name not in known])
         (name, lines), *others = functions.items()
         is_alone = not others and len(lines) == len(own.lines)
+        if is_alone and self._latest and restated[name] is self._latest[1].snapshot.lines:
+            return Sides(own, self._latest[1].snapshot, remarks)
         lines = restated[name] if is_alone else splice(own.lines, restated)
         return Sides(own, self._snapshots[lines], remarks)
 
@@ -202,9 +204,9 @@ class Program:
                 return Sides(own, None)
             return Sides(own, self._assemble(body, set()), (notes.FIRST_MODULE,))
         if dump.scope and not dump.component and not self._since_module:
-            if not differ_elsewhere(module, body, dump.scope, self._table):
+            if not differ_elsewhere(module, body, dump.scope):
                 return Sides(own, module.snapshot)
-            lines = with_function_of(module, body, dump.scope, self._table)
+            lines = with_function_of(module, body, dump.scope)
             return Sides(own, self._snapshots[lines], (notes.NARROWED,))
         deleted = (module.functions.keys() - body.functions.keys()) & self._inlined
         if not self._since_module and not deleted:
@@ -218,9 +220,7 @@ class Program:
             return near.snapshot
         lines = {at for body in self._since_module for at in body.snapshot.lines if "@" in at}
         interval = Interval(self._functions, mentioned(lines), deleted, self._is_backward)
-        return self._snapshots[
-            assemble(far.snapshot.lines, near.snapshot.lines, interval, self._table)
-        ]
+        return self._snapshots[assemble(far.snapshot.lines, near.snapshot.lines, interval)]
 
 
 def _callees(snapshot: Snapshot) -> set[str]:
@@ -260,24 +260,24 @@ def splice(lines: Lines, functions: Mapping[str, Lines]) -> Lines:
     return tuple(spliced)
 
 
-def differ_elsewhere(one: Body, other: Body, scope: str, table: LineTable) -> bool:
+def differ_elsewhere(one: Body, other: Body, scope: str) -> bool:
     """Whether two modules hold this function, and another differs in more than numbering."""
     if one is other or scope not in one.functions or scope not in other.functions:
         return False
     pairs = (
         (lines, other.functions.get(n, ())) for n, lines in one.functions.items() if n != scope
     )
-    return any(old != new and table.outline(old) != table.outline(new) for old, new in pairs)
+    return any(old != new and outline(old) != outline(new) for old, new in pairs)
 
 
-def with_function_of(far: Body, near: Body, scope: str, table: LineTable) -> Lines:
+def with_function_of(far: Body, near: Body, scope: str) -> Lines:
     """The near module, but for one function, which is the far one's."""
     pair = far.functions[scope], near.functions[scope]
-    (restated,) = Numbering(near.snapshot.lines, table).restate([pair])
+    (restated,) = Numbering(near.snapshot.lines).restate([pair])
     return splice(near.snapshot.lines, {scope: restated})
 
 
-def assemble(far: Lines, near: Lines, interval: Interval, table: LineTable) -> Lines:
+def assemble(far: Lines, near: Lines, interval: Interval) -> Lines:
     """The other side of the pass that printed `near`, from the dump `far` beyond the interval.
 
     Numbered definitions are taken from `near`, since no function's dump holds any.
@@ -285,7 +285,7 @@ def assemble(far: Lines, near: Lines, interval: Interval, table: LineTable) -> L
     known, own = _entities(far), _entities(near)
     parts = {key: each.lines for key, each in known.items() if not defined_number(each.lines[0])}
     spliced = {f"@{name}": lines for name, lines in interval.functions.items()}
-    numbering = Numbering(near, table)
+    numbering = Numbering(near)
     for group in ([key for key in parts if key not in spliced], *([key] for key in spliced)):
         pairs = [(spliced.get(k) or parts[k], own[k].lines if k in own else ()) for k in group]
         parts.update(zip(group, numbering.restate(pairs), strict=True))

@@ -8,7 +8,6 @@ from dataclasses import replace
 from ir_trace_widget.compilers.llvm import notes
 from ir_trace_widget.compilers.llvm.banners import Dump, DumpReader, has_banner
 from ir_trace_widget.compilers.llvm.bodies import Body, Shape
-from ir_trace_widget.compilers.llvm.numbering import LineTable
 from ir_trace_widget.compilers.llvm.program import Program, Sides
 from ir_trace_widget.languages.llvm.lexing import LOOP_TITLE
 from ir_trace_widget.plugin import (
@@ -77,10 +76,9 @@ OPTIMISATION, CODE_GENERATION = "optimisation", "code generation"
 def build_trace(dumps: list[Dump], pool: SnapshotPool, label: str) -> TraceRecord:
     compilations = list(_compilations(dumps))
     titles = [_title(each) for each in compilations]
-    table = LineTable()
     steps: list[StepRecord] = []
     for chain, compilation in zip(_chains(titles), compilations, strict=True):
-        steps += _compilation_steps(compilation, chain, pool, table)
+        steps += _compilation_steps(compilation, chain, pool)
     if not steps:
         raise TraceError(
             f"{label} shows no pass: it is cut off, no pass changed anything, or "
@@ -128,16 +126,14 @@ def _chains(titles: list[str]) -> Iterator[str]:
         yield "" if len(titles) == 1 else title + f" ({seen[title]})" * (seen[title] > 1)
 
 
-def _compilation_steps(
-    dumps: list[Dump], chain: str, pool: SnapshotPool, table: LineTable
-) -> Iterator[StepRecord]:
+def _compilation_steps(dumps: list[Dump], chain: str, pool: SnapshotPool) -> Iterator[StepRecord]:
     if [dump.event for dump in dumps[-2:]] == ["before", "crash"]:
         *dumps, last, crash = dumps
         dumps.append(replace(last, error=crash.error))
     is_backward = all(dump.event in ("before", "start") for dump in dumps)
     shapes = {dump.body.shape for dump in dumps if dump.body and dump.scope}
     prints_modules = Shape.MODULE in shapes and shapes <= {Shape.MODULE, Shape.MACHINE}
-    program = Program(pool, table, is_backward=is_backward, prints_modules=prints_modules)
+    program = Program(pool, is_backward=is_backward, prints_modules=prints_modules)
     steps = (backward_steps if is_backward else forward_steps)(dumps, program)
     lowering = _start_of_code_generation(dumps)
     for index in sorted(steps):

@@ -1,7 +1,9 @@
 """Names, strings and comments: where LLVM functions and statements begin and end."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import compress, count, repeat
+from operator import contains
 from typing import NamedTuple
 
 from ir_trace_widget.plugin import Memo, Piece
@@ -38,11 +40,13 @@ def find_functions(lines: Sequence[str]) -> list[Piece]:
     """Each with its attributes comment. One that is cut off ends at the next, or with the text."""
     if lines and lines[0].startswith(LOOP_TITLE):
         return [Piece(lines[0].removeprefix(LOOP_TITLE), 0, len(lines))]
-    defines = [at for at, line in enumerate(lines) if "define " in line and is_define(line)]
+    marked = compress(count(), map(contains, lines, repeat("define ")))
+    defines = [at for at in marked if is_define(lines[at])]
     starts = [at - (at > 0 and is_attributes_comment(lines[at - 1])) for at in defines]
     pieces = []
     for start, define, limit in zip(starts, defines, [*starts[1:], len(lines)], strict=False):
-        stop = next((at + 1 for at in range(define, limit) if _closes(lines[at])), limit)
+        braces = compress(count(define), map(contains, lines[define:limit], repeat("}")))
+        stop = next((at + 1 for at in braces if _closes(lines[at])), limit)
         names = symbols(lines[define])
         pieces.append(Piece(names[0] if names and names[0] else "define", start, stop))
     return pieces
@@ -57,7 +61,7 @@ def is_define(line: str) -> bool:
 
 
 def _closes(line: str) -> bool:
-    return "}" in line and line.partition(";")[0].strip() == "}"
+    return line.partition(";")[0].strip() == "}"
 
 
 class LineFacts(NamedTuple):
@@ -69,6 +73,11 @@ class LineFacts(NamedTuple):
     is_boundary: bool
     """Whether no bracket that was left open can reach it."""
     is_empty: bool
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is a statement, unless a line beside it reaches it."""
+        return not (self.depth_change or self.continues or self.dangles)
 
 
 def line_facts(line: str) -> LineFacts:
@@ -85,20 +94,28 @@ def line_facts(line: str) -> LineFacts:
     )
 
 
-def statement_starts(lines: Sequence[str], memo: Memo[str, LineFacts]) -> list[int]:
-    """The first line of each statement, and last the line count."""
+def statement_starts(
+    lines: Sequence[str], facts: Memo[str, LineFacts], suspects: Iterable[int] | None = None
+) -> list[int]:
+    """The first line of each statement, and last the line count.
+
+    `suspects` are the only lines that may open a bracket, dangle or continue, if that is known.
+    """
     starts: list[int] = []
-    depth, dangled, last_code = 0, False, -1
-    for index, line in enumerate(lines):
-        change, continues, dangles, is_boundary, is_empty = memo[line]
-        if is_empty:
-            starts.append(index)
+    stop = 0
+    for index in range(len(lines)) if suspects is None else suspects:
+        own = facts[lines[index]]
+        if index < stop or own.is_whole:
             continue
-        if is_boundary or not (depth > 0 or dangled or continues) or last_code < 0:
-            starts.append(index)
-            depth = 0
-        else:
-            while starts[-1] > last_code:
-                starts.pop()
-        depth, dangled, last_code = depth + change, dangles, index
-    return [*starts, len(lines)]
+        above = (at for at in range(index - 1, stop - 1, -1) if not facts[lines[at]].is_empty)
+        start = next(above, index) if own.continues and not own.is_boundary else index
+        starts += range(stop, start + 1)
+        depth, dangled = 0, False
+        for at in range(start, len(lines)):
+            change, continues, dangles, is_boundary, is_empty = facts[lines[at]]
+            if is_empty:
+                continue
+            if at > start and (is_boundary or not (depth > 0 or dangled or continues)):
+                break
+            depth, dangled, stop = depth + change, dangles, at + 1
+    return [*starts, *range(stop, len(lines) + 1)]

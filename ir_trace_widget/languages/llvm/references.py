@@ -8,8 +8,9 @@ from ir_trace_widget.languages.llvm.lexing import ATTRIBUTES_COMMENT, EMPTY_COMM
 from ir_trace_widget.languages.llvm.scanner import is_debug_node
 from ir_trace_widget.plugin import Memo, digest
 
-_REFERENCE = re.compile(rf"{STRING}|;.*|([#!]\d+)\b")
+REFERENCE = re.compile(rf"{STRING}|;.*|([#!]\d+)\b")
 _DEFINITION = re.compile(r"\s*(?:attributes\s+(?=#))?([#!]\d+)\s*=\s*")
+_ANY_DEFINITION = re.compile(r"\n[ \t]*(?:attributes\s|[#!]\d)")
 _HOLE = "\0"
 _DEBUG_OPERAND = "!debug"
 
@@ -29,7 +30,7 @@ class Split(NamedTuple):
 def split_references(line: str) -> Split:
     texts, references, position = [], [], 0
     if "!" in line or "#" in line:
-        for found in _REFERENCE.finditer(line):
+        for found in REFERENCE.finditer(line):
             if found[1]:
                 texts.append(line[position : found.start()])
                 references.append(found[1])
@@ -65,6 +66,8 @@ class Resolver:
         self._digests = Memo(_digest)
 
     def resolve(self, lines: tuple[str, ...]) -> tuple[str, ...]:
+        if not _ANY_DEFINITION.search("\n".join(("", *lines))):
+            return lines
         marked = [line for line in lines if "!" in line or "#" in line]
         nodes = {node.name: node for node in map(self._nodes.__getitem__, marked) if node}
         if not nodes:

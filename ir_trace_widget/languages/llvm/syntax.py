@@ -1,8 +1,12 @@
 """Functions, blocks and values of LLVM IR."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress, count
+from operator import not_
+from typing import cast
 
 from ir_trace_widget.languages.llvm.lexing import (
     LOOP_TITLE,
@@ -12,6 +16,7 @@ from ir_trace_widget.languages.llvm.lexing import (
     line_facts,
     statement_starts,
 )
+from ir_trace_widget.languages.llvm.lines import LineReader
 from ir_trace_widget.languages.llvm.references import Resolver
 from ir_trace_widget.languages.llvm.scanner import Scanner
 from ir_trace_widget.plugin import (
@@ -25,7 +30,6 @@ from ir_trace_widget.plugin import (
     Syntax,
     Unit,
     in_one_scope,
-    statement_texts,
 )
 
 _NUMBERED = re.compile(rf"({STRING})| #\d+|,? !\w[\w.]* !\d+")
@@ -39,6 +43,7 @@ class LlvmSyntax(Syntax):
     def __init__(self) -> None:
         self._facts = Memo(line_facts)
         self._forms = Scanner().forms
+        self._lines = LineReader(self._forms).forms
         self._resolver = Resolver()
 
     def functions(self, lines: Sequence[str]) -> list[Piece]:
@@ -56,8 +61,14 @@ class LlvmSyntax(Syntax):
 
     def parse(self, unit: Unit) -> Statements:
         lines = unit.resolved
-        starts = statement_starts(lines, self._facts)
-        forms = [self._forms[text.strip()] for text in statement_texts(lines, starts)]
+        known = list(map(self._lines.__getitem__, lines))
+        partial = list(compress(count(), map(not_, known)))
+        starts = statement_starts(lines, self._facts, partial)
+        forms = cast(list[Form], known)
+        if partial:
+            forms = list(map(forms.__getitem__, starts[:-1]))
+            for at in {bisect_right(starts, line) - 1 for line in partial}:
+                forms[at] = self._forms["\n".join(lines[starts[at] : starts[at + 1]]).strip()]
         statements = in_one_scope(forms, starts, is_function=bool(unit.name))
         return replace(statements, forms=_with_entry_named(forms)) if unit.name else statements
 
