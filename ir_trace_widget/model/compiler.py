@@ -149,6 +149,15 @@ class Tool(ABC):
         """Whose passes have the options that a dump's are likely to have had."""
         return []
 
+    def options_to_try(self, name: str) -> list[str]:
+        """A pass with each setting that can be guessed, for when the usual ones do not fit."""
+        return []
+
+    @staticmethod
+    def other_way(step: StepRecord) -> str:
+        """How to run a step's pass alone, if it is one that this family cannot run."""
+        return ""
+
     def placed(self, entry: str, step: StepRecord) -> list[str]:
         """The ways to run a pass as a step ran it, the likeliest first."""
         return [entry]

@@ -82,7 +82,10 @@ def find_replay(
     language = record.compared[0].language
     families = families_for(language)
     if not families:
-        raise TraceError(f"step {record.label} is in {language}, on which no tool runs one pass")
+        raise TraceError(
+            _other_way(record)
+            or f"step {record.label} is in {language}, on which no tool runs one pass"
+        )
     if record.missing == "before":
         flags = _class_of(families[0]).input_flags
         raise TraceError(f"the dump does not hold the input of step {record.label}; add {flags}")
@@ -103,11 +106,17 @@ def find_replay(
     if found:
         # Of tools that refuse the input, the one that read furthest is nearest in version.
         return max(found, key=lambda replay: (replay.runs, diagnostics(replay.doubt)[:1]))
-    doubt = (
+    doubt = _other_way(record) or (
         f"{either(dict.fromkeys(each.name for each in tools))} has no pass that is known to be "
         f"{record.name}; name it in `passes`, or give the `tool` that has it"
     )
     return Replay(tools[0], ir or record.before.text, arguments, [], doubt, runs=False)
+
+
+def _other_way(step: StepRecord) -> str:
+    makers = (_class_of(family) for each in compilers() for family in each.tools)
+    ways = (each.other_way(step) for each in makers if hasattr(each, "other_way"))
+    return next(filter(None, ways), "")
 
 
 def _installed(families: Sequence[ToolFamily]) -> list[Tool]:
@@ -131,7 +140,9 @@ def _entries(tool: Tool, step: StepRecord, given: Sequence[str]) -> list[str]:
     for name in dict.fromkeys([*quoted, *guesses[:3], *used, *guesses]):
         if tool.is_pass_of(name, step):
             entries = [*(each for each in variants if pass_name(each) == name), name]
-            return list(dict.fromkeys(way for each in entries for way in tool.placed(each, step)))
+            ways = [way for each in entries for way in tool.placed(each, step)]
+            guessed = tool.options_to_try(name)[:_MAX_GUESSES]
+            return list(dict.fromkeys([*ways, *(tool.placed(each, step)[0] for each in guessed)]))
     return []
 
 

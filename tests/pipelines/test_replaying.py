@@ -116,3 +116,29 @@ def test_a_failure_is_reproduced_and_no_other_file_is_replaced(tmp_path):
     with pytest.raises(irt.TraceError, match=r"already holds input\.mlir"):
         step.reproduce(tmp_path)
     assert (tmp_path / "input.mlir").read_text() == "mine"
+
+
+@needs("mlir-opt-22")
+def test_a_switch_that_the_dump_does_not_name_is_found(tmp_path):
+    ir = "func.func @f(%a: tensor<4xf32>) -> tensor<4xf32> {\n  return %a : tensor<4xf32>\n}\n"
+    step = mlir_log(tmp_path, ir, "cse,one-shot-bufferize{bufferize-function-boundaries}").step(2)
+    script = step.reproduce(tmp_path)
+    assert "--one-shot-bufferize=bufferize-function-boundaries=true input" in script.read_text()
+    assert result_of(script).stdout.strip() == step.after.text.strip()
+
+
+@needs("llc-22")
+def test_a_pass_of_the_code_generator_names_flags_that_work(tmp_path):
+    llc = ["llc-22", "-mtriple=x86_64", "-o"]
+    trace = logged(tmp_path, LLVM, *llc, "-", "-print-after-all")
+    for name in ("x86-isel", "machine-cse"):
+        step = next(each for each in trace.steps if each.name.endswith(f"({name})"))
+        with pytest.raises(irt.TraceError, match=f"add -stop-before={name} .* -stop-after={name} "):
+            step.reproduce(tmp_path)
+        before = tmp_path / "before.mir"
+        subprocess.run([*llc, before, f"-stop-before={name}"], input=LLVM, text=True, check=True)
+        alone = [f"-start-before={name}", f"-stop-after={name}", "-print-after-all", before]
+        again = logged(tmp_path, "", *llc, "-", *alone)
+        assert [each.after.text for each in again.steps if each.name == step.name][:1] == [
+            step.after.text
+        ]

@@ -115,6 +115,18 @@ class LlvmTool(Tool):
     def usual_pipelines(self) -> list[str]:
         return self._usual
 
+    @staticmethod
+    def other_way(step: StepRecord) -> str:
+        legacy = _LEGACY_NAME.search(step.name)
+        if not legacy or step.compared[0].language not in ("llvm", "machine"):
+            return ""
+        return (
+            f"a log lacks what code generation needs to run {legacy[1]} alone, so add "
+            f"-stop-before={legacy[1]} to llc (for Clang, -S -mllvm -stop-before={legacy[1]}), "
+            f"and run llc -start-before={legacy[1]} -stop-after={legacy[1]} on the .mir file "
+            "that this writes"
+        )
+
     def is_part(self, step: StepRecord) -> bool:
         return not _WHOLE.search(step.before.text)
 

@@ -24,6 +24,7 @@ from ir_trace_widget.plugin import (
 
 _PASS_SECTION = re.compile(r"^ {4}Pass(?:es| Pipelines):\n((?:(?: {3}.*)?\n)*)", re.MULTILINE)
 _PASS_FLAG = re.compile(r"^ {6}--([\w.-]+)", re.MULTILINE)
+_PASS_OPTION = re.compile(r"^ {8}--([\w.-]+)(=?).*\n((?: +=.*\n)*)", re.MULTILINE)
 _ENTRY = re.compile(r"([\w.-]+)(?:\{(.*)\})?", re.DOTALL)
 _RESTRICTED = re.compile(r"restricted to '([\w.]+)'")
 _FUNCTION = re.compile(r"\bfunc\"?[ (]")
@@ -88,6 +89,17 @@ class MlirTool(Tool):
 
     def is_pass_of(self, name: str, step: StepRecord) -> bool:
         return self._probes[name].title == step.name
+
+    def options_to_try(self, name: str) -> list[str]:
+        """Each switch, and each choice of an option, by itself."""
+        listed = re.search(
+            rf"^ {{6}}--{re.escape(name)} .*\n((?: {{8}}--.*\n| +=.*\n)*)", self.usage, re.M
+        )
+        settings = []
+        for option, value, choices in _PASS_OPTION.findall(listed[1] if listed else ""):
+            settings += [option + each for each in re.findall(r"^ +(=[\w-]+)", choices, re.M)]
+            settings += [] if value else [f"{option}=true", f"{option}=false"]
+        return [f"{name}{{{each}}}" for each in settings]
 
     def placed(self, entry: str, step: StepRecord) -> list[str]:
         path = _nesting(step)
