@@ -28,7 +28,6 @@ from ir_trace_widget.graph.dot import (
     svg_text,
 )
 from ir_trace_widget.graph.inlining import with_bodies
-from ir_trace_widget.graph.labels import readable
 from ir_trace_widget.graph.model import (
     Cluster,
     Edge,
@@ -44,12 +43,12 @@ from ir_trace_widget.graph.presentation import SvgGraphPresentation
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.statements import Module
 from ir_trace_widget.model.steps import Side, TraceRecord, check_side
+from ir_trace_widget.model.symbols import names_of, readable
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.report.stored import Json
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike, write_atomically
-from ir_trace_widget.support.symbols import names_of
 from ir_trace_widget.support.wording import counted
 
 Flow = Literal["data", "control"]

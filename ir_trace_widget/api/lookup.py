@@ -6,7 +6,7 @@ from itertools import chain
 from typing import SupportsIndex
 
 from ir_trace_widget.model.steps import StepRecord
-from ir_trace_widget.support.symbols import demangled, names_of
+from ir_trace_widget.model.symbols import demangled, names_of
 
 _MAX_CHOICES = 12
 

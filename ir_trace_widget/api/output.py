@@ -86,7 +86,10 @@ def step_report(step: Step, diff: Diff, ignore: Collection[str], context: int) -
     is_odd = step.status == "failed" or step.missing
     outcome = outcome_of(step) if is_odd else _outcome(diff, hunks)
     yield f"=== {f'{step.phase}: ' if step.phase else ''}{record_of(step).label}: {outcome}"
-    for text in (step.error, *step.warnings):
+    # A warning that begins with a line of the error is that error in full.
+    told = {text.partition("\n")[0] for text in step.warnings}
+    untold = [line for line in step.error.splitlines() if line not in told]
+    for text in (*untold, *step.warnings):
         yield from (f"! {line}" for line in text.splitlines())
     yield from _body(diff, hunks, step.notes, ignore)
 

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ir_trace_widget.graph.dataflow import dataflow
-from ir_trace_widget.graph.labels import clipped, readable, short_type, title_of
+from ir_trace_widget.graph.labels import clipped, short_type, title_of
 from ir_trace_widget.graph.model import Function, Network, Node
 from ir_trace_widget.graph.operations import SvgOperationContext, contexts
 from ir_trace_widget.graph.presentation import SvgGraphPresentation, SvgGraphTheme, SvgNodeSection
 from ir_trace_widget.model.language import GraphRules
 from ir_trace_widget.model.statements import Unit
 from ir_trace_widget.model.steps import StepRecord
+from ir_trace_widget.model.symbols import readable
 from ir_trace_widget.parser import Parser
 
 _MAX_ROW = 44

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from ir_trace_widget.graph.cards import Card, cards, check_presentation
 from ir_trace_widget.graph.changes import Changes, Status
-from ir_trace_widget.graph.labels import clipped, readable
+from ir_trace_widget.graph.labels import clipped
 from ir_trace_widget.graph.model import NO_CLUSTER, Cluster, Edge, Network, Node
 from ir_trace_widget.graph.presentation import SvgGraphPresentation, SvgGraphTheme
 from ir_trace_widget.model.errors import TraceError
+from ir_trace_widget.model.symbols import readable
 
 RANK_DIRECTIONS = ("TB", "BT", "LR", "RL")
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ir_trace_widget.model.language import GraphRules
-from ir_trace_widget.support.symbols import MANGLED, demangled
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|->|>=|<=| [<>]+ |[(\[{<>}\])]')
 _MAX_DETAIL_TEXT = 2000
@@ -86,16 +85,6 @@ def detail_of(text: str, rules: GraphRules) -> str:
 
 def title_of(text: str, rules: GraphRules) -> str:
     return pick(rules.titles, text)
-
-
-def readable(text: str, *, in_full: bool = False) -> str:
-    """With each mangled symbol demangled."""
-
-    def respelt(found: re.Match[str]) -> str:
-        names = demangled(found[0])
-        return (names.full if in_full else names.short) if names else found[0]
-
-    return MANGLED.sub(respelt, text)
 
 
 def clipped(text: str, limit: int) -> str:

@@ -1,7 +1,7 @@
 """The text of a program at one point in a pipeline."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 
@@ -11,6 +11,8 @@ class Snapshot:
 
     lines: tuple[str, ...]
     language: str = "plain"
+    is_unended: bool = field(default=False, compare=False)
+    """Whether the source's last line had no line end, so that a copy can equal the file."""
 
     @property
     def text(self) -> str:
@@ -48,9 +50,14 @@ class SnapshotPool:
         self._snapshots: dict[Snapshot, Snapshot] = {}
 
     def from_text(self, text: str, language: str) -> Snapshot:
-        return self.from_lines(split_lines(text), language)
+        return self._pooled(split_lines(text), language, text[-1:] not in ("", "\n"))
 
     def from_lines(self, lines: Iterable[str], language: str) -> Snapshot:
+        return self._pooled(lines, language, False)
+
+    def _pooled(self, lines: Iterable[str], language: str, is_unended: bool) -> Snapshot:
         listed = lines if isinstance(lines, (list, tuple)) else list(lines)
-        snapshot = Snapshot(tuple(map(self._lines.setdefault, listed, listed)), language)
+        snapshot = Snapshot(
+            tuple(map(self._lines.setdefault, listed, listed)), language, is_unended
+        )
         return self._snapshots.setdefault(snapshot, snapshot)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ir_trace_widget.model.snapshot import Snapshot
+from ir_trace_widget.model.symbols import readable
 
 SOURCES = "sources"
 """The attachment that holds the text of source files, by the name that locations give them."""
@@ -53,7 +54,7 @@ class StepRecord:
 
     @property
     def title(self) -> str:
-        return f"{self.name} on {self.scope}" if self.scope else self.name
+        return f"{self.name} on {readable(self.scope)}" if self.scope else self.name
 
     @property
     def label(self) -> str:

@@ -57,7 +57,9 @@ def _share_language(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
         if snapshot.language != "plain":
             language = snapshot.language
         is_same = snapshot.language == language
-        shared.append(snapshot if is_same else Snapshot(snapshot.lines, language))
+        shared.append(
+            snapshot if is_same else Snapshot(snapshot.lines, language, snapshot.is_unended)
+        )
     return shared
 
 

@@ -11,9 +11,9 @@ from ir_trace_widget.model.memory import Plan
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.statements import Unit
 from ir_trace_widget.model.steps import SIDES, TraceRecord
+from ir_trace_widget.model.symbols import MANGLED, demangled
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.report.stored import Json, StoredEncoder
-from ir_trace_widget.support.symbols import MANGLED, demangled
 
 
 class MemoryAnnex:

@@ -109,6 +109,7 @@ class StoredEncoder:
             {
                 "language": snapshot.language,
                 "blocks": [self.units[unit] for unit in self._parser.module(snapshot).units],
+                **({"unended": True} if snapshot.is_unended else {}),
             }
             for snapshot in self.new_snapshots
         ]
@@ -181,7 +182,7 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
             language = each["language"]
             if language not in languages():
                 unknown[language], language = None, PLAIN.name
-            snapshots.append(Snapshot(own, language))
+            snapshots.append(Snapshot(own, language, "unended" in each))
         for each in last["steps"]:
             values: Json = {
                 name: tuple(value) if isinstance(value, list) else value

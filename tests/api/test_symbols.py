@@ -4,7 +4,7 @@ import pytest
 
 import ir_trace_widget as irt
 from ir_trace_widget.api.lookup import function_key
-from ir_trace_widget.support.symbols import demangled
+from ir_trace_widget.model.symbols import demangled
 from tests.made_traces import trace_of
 
 PUSH = "_ZNSt6vectorINSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEESaIS5_EE9push_backERKS5_"
@@ -53,6 +53,8 @@ def test_a_demangled_function_picks_among_the_runs_of_a_pass():
 
     trace = trace_of(run("_Z3fooi"), run(PUSH), language="llvm")
     assert PUSH in trace.diff("fold", function="push_back").unified()
+    assert repr(trace.step(1)) == "<Step 1 fold on foo(int): +1 -1>"
+    assert f"fold on {SHORT_NAMES[PUSH]} " in str(trace.find("i32 2"))
 
 
 def test_a_failed_compilation_opens_on_the_innermost_failed_pass():

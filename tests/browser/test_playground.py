@@ -10,6 +10,10 @@ import ir_trace_widget as irt
 play = irt.Playground("mlir-opt-22", {MLIR!r}, passes=["cse"])
 play
 """
+IS_ON_TOP = """(element) => {
+  const { left, bottom } = element.getBoundingClientRect();
+  return element.getRootNode().elementFromPoint(left + 30, bottom - 3) === element;
+}"""
 
 
 @needs("mlir-opt-22")
@@ -106,6 +110,7 @@ def test_a_mistake_is_mended_in_place_and_the_work_outlasts_the_kernel(lab):
 
     cell.get_by_label("Add a pass").press_sequentially("func.func(canon")
     expect(cell.get_by_role("option").first).to_have_text("canonicalize")
+    assert cell.get_by_role("option").first.evaluate(IS_ON_TOP)
     page.keyboard.press("Tab")
     page.keyboard.type(")\n")
     expect(names).to_have_text(["cse", "func.func(canonicalize)"])

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import ir_trace_widget as irt
+from ir_trace_widget.api.output import terminal_report
 from ir_trace_widget.api.trace import trace_of as trace_from
 from ir_trace_widget.api.view import store_of
 from ir_trace_widget.plugin import as_programs
@@ -165,6 +166,28 @@ def test_a_failure_is_announced_and_not_counted_as_a_change(show):
     expect(heading(page)).to_have_text("3 infer")
 
 
+def test_an_error_that_a_warning_gives_in_full_shows_once(show):
+    said = {"error": "no layout\nno tile", "warnings": ("no layout\n  here", "slow")}
+    trace = trace_of(("infer", "a", "a", said | {"status": "failed"}))
+    page = show(trace)
+    assert page.locator(".notice-error > span").all_text_contents() == [
+        "no tile",
+        said["warnings"][0],
+    ]
+    assert page.locator(".notice-warning > span").all_text_contents() == ["slow"]
+    lines = [line for line in terminal_report(trace, None, (), 3) if line.startswith("!")]
+    assert lines == ["! no tile", "! no layout", "!   here", "! slow"]
+
+
+def test_a_note_that_many_passes_carry_is_put_away_once(show):
+    page = show(
+        trace_of(("one", "a", "b", {"notes": ("x",)}), ("two", "b", "c", {"notes": ("x", "y")}))
+    )
+    button(page, "Dismiss this note").click()
+    page.keyboard.press("j")
+    expect(page.locator(".notice > span")).to_have_text(["y"])
+
+
 NAMES = ["_Z3fooi", "_ZNSt6vectorIiSaIiEE9push_backERKi", *(f"_Z2f{at}v" for at in range(8))]
 
 
@@ -184,6 +207,7 @@ def test_a_long_trace_opens_on_the_passes_that_changed_something(show):
     page.keyboard.press("j")
     expect(heading(page)).to_have_text("31 fold")
     expect(step(page, 31)).to_contain_text("std::vector<…>::push_back(int const&)")
+    expect(page.locator(".step-heading")).to_contain_text("on std::vector<…>::push_back(int")
     page.get_by_role("button", name="29 no-ops").nth(1).click()
     page.keyboard.press("j")
     expect(step(page, 32)).to_have_attribute("aria-current", "true")

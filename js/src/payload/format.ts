@@ -39,7 +39,7 @@ export interface StoredChunk {
   lines: (string | (string | number)[])[];
   literals?: string[];
   blocks: number[][];
-  snapshots: { language: string; blocks: number[] }[];
+  snapshots: { language: string; blocks: number[]; unended?: true }[];
   steps: (Partial<StepFacts> &
     Pick<StepFacts, "index" | "name" | "number"> &
     Record<Side, number> & { whole?: [before: number, after: number] })[];

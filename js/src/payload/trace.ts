@@ -19,6 +19,8 @@ export interface Step extends StepFacts {
   pairing: Pairing;
   /** The payload's numbers of its two snapshots, which annexes refer to. */
   snapshots: Record<Side, number>;
+  /** Whether each text's last line had no line end. */
+  unended: Record<Side, boolean>;
   /** Where its texts are parts of a function, such as a loop: that function on each side. */
   whole?: Record<Side, Module>;
   /** Whether it is still to be analysed. Until then its pairing is empty. */
@@ -90,6 +92,7 @@ export class TraceReader {
   private readonly pool = { lines: [] as string[] };
   private readonly literals: string[] = [];
   private readonly snapshots: number[][] = [];
+  private readonly unended: boolean[] = [];
   private readonly pairings: Pairing[] = [];
 
   canContinue(payload: Payload): boolean {
@@ -117,8 +120,9 @@ export class TraceReader {
       pool.lines.push(typeof line === "string" ? line : line.map(spelled).join(""));
     }
     const languages: Language[] = [];
-    for (const { language, blocks } of stored.snapshots) {
+    for (const { language, blocks, unended } of stored.snapshots) {
       this.snapshots.push(blocks);
+      this.unended.push(!!unended);
       for (const id of blocks) languages[id] = derived.languages[language];
     }
     const { units } = this.trace;
@@ -156,6 +160,7 @@ export class TraceReader {
         ...facts,
         pairing: UNPAIRED,
         snapshots: { before, after },
+        unended: { before: this.unended[before], after: this.unended[after] },
         whole: whole && { before: snapshotAt(whole[0]), after: snapshotAt(whole[1]) },
         isPending: true,
         differs: before !== after && !facts.missing,

@@ -5,7 +5,7 @@ import type { Step, Trace } from "../payload/trace";
 
 type Chunk = Record<string, [short: string, full: string, tag: string]>;
 
-/** As ir_trace_widget/support/symbols.py finds them. */
+/** As ir_trace_widget/model/symbols.py finds them. */
 const MANGLED = /(?<![\w$])(?:_{1,2}[ZR][\w$.]*[\w$]|\?[\w$?]+@[\w$?@]+)/g;
 const NO_CHUNKS: unknown[] = [];
 

@@ -28,7 +28,9 @@ export function PaneHeading({
   }, [feedback]);
   const copy = async () => {
     const button = heading.current?.querySelector("button");
-    if (button) setFeedback((await copyText(module.text(), button)) ? "Copied" : "Could not copy");
+    const step = (side === "before" ? viewer.step : viewer.lastStep).peek();
+    const text = module.text().slice(0, step?.unended[side] ? -1 : undefined);
+    if (button) setFeedback((await copyText(text, button)) ? "Copied" : "Could not copy");
   };
   const runs = runsOf(viewer.trace.value);
   const at = side === "before" ? 0 : 1;

@@ -3,9 +3,9 @@
 import { useMemo, useRef } from "preact/hooks";
 import type { Viewer } from "../../app/viewer";
 import { Button, Group } from "../../ui/controls";
+import { FittedSheet } from "../../ui/FittedSheet";
 import { ROW_HEIGHT } from "../../ui/Sheet";
 import { formatNumber } from "../../ui/text";
-import { FittedSheet } from "../summary/FittedSheet";
 import { type Facts, sectionSheet } from "../summary/facts";
 import type { Buffer, Plan } from "./plans";
 import type { Choice } from "./scene";

@@ -5,8 +5,9 @@ import type { Viewer } from "../../app/viewer";
 import { notReady } from "../../panels/Progress";
 import type { Step } from "../../payload/trace";
 import { EmptyState, StatusLine } from "../../ui/controls";
+import { FittedSheet } from "../../ui/FittedSheet";
 import { runsOf, stepTitle } from "../../ui/names";
-import { ROW_HEIGHT, Sheet } from "../../ui/Sheet";
+import { ROW_HEIGHT } from "../../ui/Sheet";
 import { useSize } from "../../ui/size";
 import { checkTracks } from "../checks/hooks";
 import type { ViewDefinition } from "../definition";
@@ -44,7 +45,7 @@ function Charts({ viewer }: { viewer: Viewer }) {
     };
   }, [trace, steps, ignored]);
   const rankedHeight = ranking?.rows.length
-    ? (Math.min(ranking.rows.length, RANKED_ROWS) + 1) * ROW_HEIGHT + 2
+    ? (Math.min(ranking.rows.length, RANKED_ROWS) + 2) * ROW_HEIGHT + 2
     : 0;
   const share = Math.floor((size.height - rankedHeight) / tracks.length) - CAPTION_HEIGHT;
   const height = Math.min(Math.max(share, MIN_CHART_HEIGHT), MAX_CHART_HEIGHT);
@@ -64,7 +65,7 @@ function Charts({ viewer }: { viewer: Viewer }) {
           <div class="ranking">
             <h3>{ranking.caption}</h3>
             <div style={{ height: `${rankedHeight}px` }}>
-              <Sheet data={ranking} />
+              <FittedSheet viewer={viewer} name="ranking" data={ranking} />
             </div>
           </div>
         )}

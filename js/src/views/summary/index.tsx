@@ -3,13 +3,13 @@ import { useKept } from "../../app/kept";
 import { canNarrow, type Viewer } from "../../app/viewer";
 import type { Pairing } from "../../payload/pairing";
 import { Button, EmptyState, StatusLine, Toolbar } from "../../ui/controls";
+import { FittedSheet } from "../../ui/FittedSheet";
 import { FunctionSelect } from "../../ui/FunctionSelect";
 import type { SheetData } from "../../ui/Sheet";
 import { counted, formatNumber } from "../../ui/text";
 import { copyText } from "../../ui/transfer";
 import type { ViewDefinition } from "../definition";
 import { FusionEffect } from "../memory/Totals";
-import { FittedSheet } from "./FittedSheet";
 import { sheetText, summarise } from "./summarise";
 
 function Summary({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {

@@ -1,10 +1,10 @@
 /** A sheet whose columns are stacked or take turns where they do not all fit. */
 
 import { useMemo, useRef } from "preact/hooks";
-import { useKept } from "../../app/kept";
-import type { Viewer } from "../../app/viewer";
-import { ROW_HEIGHT, Sheet, type SheetData, textOf } from "../../ui/Sheet";
-import { useSize } from "../../ui/size";
+import { useKept } from "../app/kept";
+import type { Viewer } from "../app/viewer";
+import { ROW_HEIGHT, Sheet, type SheetData, textOf } from "./Sheet";
+import { useSize } from "./size";
 
 interface Props {
   viewer: Viewer;

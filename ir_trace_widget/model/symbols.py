@@ -41,6 +41,16 @@ def demangled(symbol: str) -> Spellings | None:
     return Spellings(_shortened(full), clipped, f"#{zlib.crc32(symbol.encode()) >> 16:04x}")
 
 
+def readable(text: str, *, in_full: bool = False) -> str:
+    """With each mangled symbol demangled."""
+
+    def respelt(found: re.Match[str]) -> str:
+        names = demangled(found[0])
+        return (names.full if in_full else names.short) if names else found[0]
+
+    return MANGLED.sub(respelt, text)
+
+
 def names_of(key: str) -> list[str]:
     """All that a function may be called but its key, the most exact first."""
     found = demangled(key)
