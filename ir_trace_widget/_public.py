@@ -15,6 +15,7 @@ from ir_trace_widget.api.trace import Trace
 from ir_trace_widget.capturing.capture import capture
 from ir_trace_widget.capturing.pass_diff import PassDiff, pass_diff
 from ir_trace_widget.model.errors import TraceError
+from ir_trace_widget.model.language import Location
 from ir_trace_widget.model.memory import Buffer, Conflict
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.notebook.export import export_notebook
@@ -36,6 +37,7 @@ __all__ = [
     "Graph",
     "History",
     "Link",
+    "Location",
     "MemoryPlan",
     "MemoryPlans",
     "Pair",

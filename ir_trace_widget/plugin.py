@@ -41,12 +41,15 @@ from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.language import (
     BLANK_FORM,
+    MAX_FRAMES,
     TOP_LEVEL,
     Advice,
+    Frames,
     Grammar,
     GraphRules,
     Language,
     Location,
+    LocationRules,
     Piece,
     Syntax,
     UnreadableError,
@@ -83,6 +86,7 @@ from ir_trace_widget.readers.decoding import clean_log
 from ir_trace_widget.readers.entries import text_entry
 from ir_trace_widget.readers.refusals import check_folder_depth, check_size
 from ir_trace_widget.readers.snapshots import from_named_texts
+from ir_trace_widget.readers.sources import python_sources
 from ir_trace_widget.registry import detect_language, register
 from ir_trace_widget.support.files import PathLike, write_atomically
 from ir_trace_widget.support.memo import Memo
@@ -90,6 +94,7 @@ from ir_trace_widget.support.progress import tracked
 
 __all__ = [
     "BLANK_FORM",
+    "MAX_FRAMES",
     "NO_PARENT",
     "PROBE_SECONDS",
     "SOURCES",
@@ -104,6 +109,7 @@ __all__ = [
     "Facts",
     "Finished",
     "Form",
+    "Frames",
     "Grammar",
     "GraphRules",
     "Hook",
@@ -111,6 +117,7 @@ __all__ = [
     "Language",
     "Lazy",
     "Location",
+    "LocationRules",
     "Memo",
     "Memory",
     "Module",
@@ -166,6 +173,7 @@ __all__ = [
     "pass_finished",
     "pass_started",
     "past_limit",
+    "python_sources",
     "register",
     "replace_attribute",
     "run_process",

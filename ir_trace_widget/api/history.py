@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import SupportsIndex
 
 from ir_trace_widget.analysis.changes import CHANGE_NAMES, change_names, listed_names
 from ir_trace_widget.analysis.history import EventKind, EventRecord, HistoryWalk, Place
 from ir_trace_widget.api.lookup import function_key
-from ir_trace_widget.api.step import Step, index_of, record_of
+from ir_trace_widget.api.step import Step, check_line, index_of, record_of
 from ir_trace_widget.api.view import Scene, View, store_of
 from ir_trace_widget.model.steps import Side, check_side
 from ir_trace_widget.report.table import Table
@@ -42,14 +41,7 @@ class History(View):
     """The events in one statement's life, in order. Get one from `Trace.history`."""
 
     def __init__(self, step: Step, line: int, side: Side, ignored: int) -> None:
-        check_side(side)
-        if not isinstance(line, SupportsIndex):
-            raise TypeError(f"line is a number, from 1, got {line!r}; to look for a text, use find")
-        count = len(getattr(step, side).lines)
-        if not 1 <= line <= count:
-            raise ValueError(
-                f"the {side} of step {record_of(step).label} has {count} lines, no line {line}"
-            )
+        check_line(step, line, side)
         self._store = store = store_of(step)
         self._state = {
             "step": step.number,

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ir_trace_widget.api.diff import Diff, diff_of
 from ir_trace_widget.api.lookup import program_key
+from ir_trace_widget.api.source import attach_sources
 from ir_trace_widget.api.timeline import timeline_of
 from ir_trace_widget.api.trace import Trace, trace_of
 from ir_trace_widget.api.view import store_of
@@ -15,6 +16,7 @@ from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.snapshot import SnapshotPool
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.readers.loading import is_html, open_entry, read_entries
+from ir_trace_widget.readers.sources import allowed_paths
 from ir_trace_widget.registry import detect_language, language_named
 from ir_trace_widget.report.page import is_page, read_page
 from ir_trace_widget.store import Store
@@ -30,18 +32,22 @@ def load(
     reader: str | None = None,
     program: str | None = None,
     trace: int | str | None = None,
+    sources: PathLike | Iterable[PathLike] = (),
 ) -> Trace:
     """Open a dump, a log or a saved page. Several files are consecutive snapshots.
 
     The format is detected unless `reader` names it. The path `-` is standard input.
     `program` keeps one of the dump's programs alone. `trace` picks one of an exported notebook's
-    traces, by its title or its number from 1.
+    traces, by its title or its number from 1. `sources` are the folders from which the text of
+    the files that its locations name may be read. A saved page holds that text.
     """
+    roots = allowed_paths(sources)
     entries = [open_entry(each) for each in _paths(path, more)]
     first = entries[0]
     if len(entries) == 1 and not reader and trace is None and holds_timeline(first):
         return trace_of(store_of(timeline_of(first, None, None)))
-    return one_program(load_entries(entries, reader, trace), program)
+    whole = load_entries(entries, reader, trace)
+    return with_sources(one_program(whole, program), roots)
 
 
 def _paths(first: object, more: tuple[object, ...]) -> list[PathLike]:
@@ -75,6 +81,11 @@ def one_program(trace: Trace, name: str | None) -> Trace:
     record, key = store_of(trace).record, program_key(trace.programs, name)
     steps = tuple(step for step in record.steps if step.program == key)
     return trace_of(Store(replace(record, title=key, steps=steps)))
+
+
+def with_sources(trace: Trace, roots: list[Path]) -> Trace:
+    attach_sources(store_of(trace), roots)
+    return trace
 
 
 def diff(before: str, after: str, *, language: str | None = None) -> Diff:

@@ -16,7 +16,7 @@ def indices_named(steps: Sequence[StepRecord], name: str) -> list[int]:
     found = [index for index, step in enumerate(steps) if step.name == name]
     found = found or [at for at, step in enumerate(steps) if _loose(step.name) == _loose(name)]
     if not found:
-        raise ValueError(f"no step is named {name!r}{_hint(name, {s.name: 0 for s in steps})}")
+        raise ValueError(f"no step is named {name!r}{hint(name, {s.name: 0 for s in steps})}")
     return found
 
 
@@ -57,7 +57,7 @@ def function_key(keys: Collection[str], name: str) -> str:
     found = _keys_named(keys, name)
     if not found:
         choices = keys if name.startswith(("_Z", "_R")) else [_readable(key) for key in keys]
-        raise ValueError(f"no function is named {name!r}{_hint(name.removeprefix('@'), choices)}")
+        raise ValueError(f"no function is named {name!r}{hint(name.removeprefix('@'), choices)}")
     if len(found) > 1:
         choices = _listed([_readable(key) for key in found])
         raise ValueError(f"{len(found)} functions are named {name!r}; choose from {choices}")
@@ -86,13 +86,13 @@ def program_key(programs: Collection[str], name: str) -> str:
     """A program's name, from the name itself or from an unambiguous part of it."""
     found = [name] if name in programs else [each for each in programs if name and name in each]
     if not found:
-        raise ValueError(f"no program is named {name!r}{_hint(name, programs)}")
+        raise ValueError(f"no program is named {name!r}{hint(name, programs)}")
     if len(found) > 1:
         raise ValueError(f"{len(found)} programs are named {name!r}; choose from {_listed(found)}")
     return found[0]
 
 
-def _hint(name: str, choices: Collection[str]) -> str:
+def hint(name: str, choices: Collection[str]) -> str:
     holding = [choice for choice in choices if name and name.lower() in choice.lower()]
     if close := holding[:3] or get_close_matches(name, list(choices)):
         return f"; did you mean {' or '.join(close)}?"

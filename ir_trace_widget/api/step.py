@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import SupportsIndex
 
 from ir_trace_widget.api.lookup import step_index
 from ir_trace_widget.api.view import Scene, View
 from ir_trace_widget.model.compiler import Lazy
 from ir_trace_widget.model.snapshot import Snapshot
-from ir_trace_widget.model.steps import Side, Status, StepRecord
+from ir_trace_widget.model.steps import Side, Status, StepRecord, check_side
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike
@@ -149,6 +150,17 @@ def find_step(store: Store, step: StepLike, function: str | None = None) -> Step
     if any(each is step._record for each in store.steps[step._index : step._index + 1]):
         return Step(store, step._index)
     raise ValueError(f"step {step._record.label} belongs to another trace")
+
+
+def check_line(step: Step, line: int, side: Side) -> None:
+    check_side(side)
+    if not isinstance(line, SupportsIndex):
+        raise TypeError(f"line is a number, from 1, got {line!r}; to look for a text, use find")
+    count = len(getattr(step, side).lines)
+    if not 1 <= line <= count:
+        raise ValueError(
+            f"the {side} of step {step._record.label} has {count} lines, no line {line}"
+        )
 
 
 def steps_of(store: Store) -> list[Step]:

@@ -11,15 +11,18 @@ from ir_trace_widget.api.graph import Flow, Graph, graph_of
 from ir_trace_widget.api.history import Blame, History
 from ir_trace_widget.api.memory import MemoryPlans, memory_of
 from ir_trace_widget.api.search import Search
+from ir_trace_widget.api.source import lines_from, locations_of
 from ir_trace_widget.api.step import Step, StepLike, find_step, outcome_of, record_of, steps_of
 from ir_trace_widget.api.summary import Summary, summary_of
 from ir_trace_widget.api.timeline import Timeline, attach_timeline
 from ir_trace_widget.api.view import Scene, View, chosen_ignore
 from ir_trace_widget.graph.presentation import SvgGraphPresentation
+from ir_trace_widget.model.language import Location
 from ir_trace_widget.model.steps import Side, TraceRecord
 from ir_trace_widget.readers.snapshots import from_named_texts
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
+from ir_trace_widget.support.files import PathLike
 from ir_trace_widget.support.wording import counted
 
 if TYPE_CHECKING:
@@ -110,6 +113,25 @@ class Trace(View):
         """For each line, the step that made it and the step that last changed it."""
         chosen = find_step(self._store, step, function)
         return Blame(chosen, side, function, chosen_ignore(self._store.record, ignore))
+
+    def locations(self, step: StepLike, line: int, side: Side = "after") -> list[Location]:
+        """Where in the source the statement on a line comes from, the innermost frame first."""
+        return locations_of(self.step(step), line, side)
+
+    def lines_from(
+        self,
+        step: StepLike,
+        file: PathLike,
+        line: int,
+        side: Side = "after",
+        *,
+        inferred: bool = True,
+    ) -> list[int]:
+        """The lines of a snapshot that have a line of source among their frames.
+
+        The end of the file's path will do. Without `inferred`, only printed locations count.
+        """
+        return lines_from(self.step(step), file, line, side, inferred=inferred)
 
     def record(
         self, name: str, ir: object, *, language: str | None = None, seconds: float | None = None

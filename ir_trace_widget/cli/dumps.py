@@ -19,7 +19,9 @@ def open_dump(paths: list[str], arguments: argparse.Namespace) -> "Trace":
     from ir_trace_widget.api.loading import load
 
     streams.check_output(arguments.output, paths)
-    trace = load(paths, reader=arguments.reader, program=arguments.program)
+    trace = load(
+        paths, reader=arguments.reader, program=arguments.program, sources=arguments.sources
+    )
     streams.warn(trace.warnings)
     return trace
 

@@ -14,11 +14,19 @@ def add_input(parser: argparse.ArgumentParser) -> None:
         help="a dump folder, log, archive or saved page; several snapshots; - for standard input",
     )
     add_reader(parser)
+    add_sources(parser)
 
 
 def add_reader(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reader", metavar="NAME", help="the dump's format (default: detected)")
     parser.add_argument("--program", metavar="NAME", help="only this one of the dump's programs")
+
+
+def add_sources(parser: argparse.ArgumentParser) -> None:
+    told = (
+        "a folder from which a page may take the source files that the dump names; may be repeated"
+    )
+    parser.add_argument("--sources", action="append", default=[], metavar="FOLDER", help=told)
 
 
 def add_pass(parser: argparse.ArgumentParser, default: str) -> None:

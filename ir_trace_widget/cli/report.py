@@ -46,8 +46,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ir_trace_widget.api.loading import load_entries, one_program
+    from ir_trace_widget.api.loading import load_entries, one_program, with_sources
     from ir_trace_widget.readers.loading import open_entry
+    from ir_trace_widget.readers.sources import allowed_paths
     from ir_trace_widget.support.collector import paused_collector
 
     output = arguments.output
@@ -58,6 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.to is not None and len(arguments.passes or ()) > 1:
         raise ValueError("--to ends a range, which starts at one --pass")
     streams.check_output(output, [*arguments.paths, *filter(None, [arguments.mlir])])
+    roots = allowed_paths(arguments.sources)
     with paused_collector():
         entries = [open_entry(path) for path in arguments.paths]
         if hardware := timeline.read(entries, arguments):
@@ -70,7 +72,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.format != "html" and (hardware := timeline.saved_in(whole, label)):
             timeline.report(hardware, arguments, output)
             return 0
-        trace = one_program(whole, arguments.program)
+        trace = with_sources(one_program(whole, arguments.program), roots)
         streams.warn(trace.warnings)
         _report(trace, arguments, output)
     return 0

@@ -1,6 +1,6 @@
 """What a language provides: a parser, and the rules by which its text is coloured and drawn."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import accumulate, chain, compress, count, repeat
@@ -45,6 +45,21 @@ class Location(NamedTuple):
     line: int
     column: int = 0
 
+    @property
+    def inferred(self) -> bool:
+        """Whether it is that of the statement's origin, as the dump gives the statement none."""
+        return isinstance(self, InferredLocation)
+
+
+class InferredLocation(Location):
+    __slots__ = ()
+
+
+Frames = tuple[Location, ...]
+"""The innermost first."""
+MAX_FRAMES = 64
+"""Fusions of fusions would otherwise grow without bound."""
+
 
 class UnreadableError(Exception):
     """Raised by `Syntax.parse`; the unit is then read as plain lines, with this as the note."""
@@ -75,9 +90,13 @@ class Syntax:
         forms = list(map(self.scan, unit.resolved))
         return in_one_scope(forms, list(range(len(forms) + 1)), is_function=bool(unit.name))
 
-    def locations(self, module: Module, unit: Unit) -> Mapping[int, tuple[Location, ...]]:
-        """By a statement's first line in the unit, from 0, its frames, the innermost first."""
+    def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
+        """By a statement's first line in the unit, from 0, the frames that the dump gives it."""
         return {}
+
+    def quoted_source(self, unit: Unit) -> Iterable[tuple[Location, str]]:
+        """Source text that the dump holds: one line or many, and where they start."""
+        return ()
 
     def output_count(self, form: Form) -> int:
         """How many values a return gives."""
@@ -227,6 +246,18 @@ class Advice:
 
 
 @dataclass(frozen=True)
+class LocationRules:
+    """What else there is to know of the locations that `Syntax.locations` reads."""
+
+    cure: str = ""
+    """How to get a dump that has them."""
+    has_tables: bool = False
+    """Whether they depend on text outside a function that `Syntax.resolve` does not spell out."""
+    is_cited: bool = False
+    """Whether a dump may cite them without defining them. Equal `debug` texts then share one."""
+
+
+@dataclass(frozen=True)
 class Language:
     """A syntax. Compilers that share one list the same record."""
 
@@ -251,6 +282,7 @@ class Language:
     is_input: bool = True
     """Whether tools read the text back, so that a snapshot can be run."""
     advice: Advice = field(default_factory=Advice)
+    locations: LocationRules = field(default_factory=LocationRules)
 
 
 PLAIN = Language("plain")

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
+from os import PathLike, fspath
 from typing import Any
 
 import ipywidgets
@@ -93,6 +94,10 @@ class ViewState(traitlets.HasTraits):
     """Whether the list gathers each function's passes."""
     blame = traitlets.Bool(False).tag(**_SHARED)
     """Whether the diff names the pass behind each line."""
+    source = traitlets.Dict(default_value=None, allow_none=True).tag(**_SHARED)
+    """The selected line of source, such as `{"file": "model.py", "line": 11}`, or None."""
+    show_source = traitlets.Bool(None, allow_none=True).tag(**_SHARED)
+    """Whether the source pane is open. None opens it where it has text and room."""
     graph = traitlets.Dict().tag(**_SHARED)
     """The graph tab's `side`, `flow`, `direction` and `depth`, each optional."""
     space = traitlets.Unicode("").tag(**_SHARED)
@@ -141,6 +146,16 @@ class ViewState(traitlets.HasTraits):
                 f"a selection is None or like {{'side': 'after', 'line': 41}}, got {value!r}"
             )
         return value
+
+    @traitlets.validate("source")
+    def _valid_source(self, proposal: Any) -> Json | None:
+        value: Json | None = proposal["value"]
+        if value is None:
+            return None
+        file, line = value.get("file"), value.get("line")
+        if not isinstance(file, (str, PathLike)) or not isinstance(line, int) or line < 1:
+            raise Refusal(f"source is None or like {{'file': 'a.py', 'line': 11}}, got {value!r}")
+        return {"file": fspath(file), "line": line}
 
     @traitlets.validate("graph")
     def _valid_graph(self, proposal: Any) -> Json:

@@ -47,6 +47,7 @@ _OF_ONE_TRACE = {
     "function": "",
     "focus": "",
     "selection": None,
+    "source": None,
     "view": "diff",
 }
 _widgets: WeakSet["TraceWidget"] = WeakSet()

@@ -13,6 +13,7 @@ from ir_trace_widget.model.statements import Unit
 from ir_trace_widget.model.steps import SIDES, TraceRecord
 from ir_trace_widget.model.symbols import MANGLED, demangled
 from ir_trace_widget.parser import Parser
+from ir_trace_widget.report.locations import LocationsAnnex
 from ir_trace_widget.report.stored import Json, StoredEncoder
 
 
@@ -112,6 +113,7 @@ ANNEXES: dict[str, Callable[[Parser], Annex]] = {
     "memory": MemoryAnnex,
     "summary": SummaryAnnex,
     "names": NamesAnnex,
+    "locations": LocationsAnnex,
 }
 NEEDED_AT_ONCE = ("names",)
 """The others may follow the first picture."""

@@ -38,6 +38,7 @@ class PayloadBuilder:
         self._annexes = {kind: create(analyzer.parser) for kind, create in ANNEXES.items()}
         self._unannexed: list[StoredEncoder] = []
         self._texts: Numbering[str] = Numbering()
+        self._texts[""]  # So 0 is no text.
         self._tasks: Numbering[Task] = Numbering()
         self._done: set[Unit | Task] = set()
         self._sent: Sequence[StepRecord] = ()
@@ -161,4 +162,5 @@ def _language(language: Language) -> Json:
         "counted": language.counted if language.parser else None,
         "grammar": vars(language.grammar),
         "rules": vars(language.graph_rules),
+        "locations": vars(language.locations),
     }

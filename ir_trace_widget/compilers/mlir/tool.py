@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -9,10 +10,13 @@ from ir_trace_widget.compilers.mlir.dumps import without_namespaces
 from ir_trace_widget.compilers.mlir.reader import read_log
 from ir_trace_widget.plugin import (
     PROBE_SECONDS,
+    SOURCES,
+    Entry,
     Memo,
     Outcome,
     StepRecord,
     Tool,
+    TraceRecord,
     fits_module_scope,
     flag_name,
     outcome_of_log,
@@ -22,6 +26,7 @@ from ir_trace_widget.plugin import (
     with_flags,
 )
 
+_INPUT = "<stdin>"
 _PASS_SECTION = re.compile(r"^ {4}Pass(?:es| Pipelines):\n((?:(?: {3}.*)?\n)*)", re.MULTILINE)
 _PASS_FLAG = re.compile(r"^ {6}--([\w.-]+)", re.MULTILINE)
 _PASS_OPTION = re.compile(r"^ {8}--([\w.-]+)(=?).*\n((?: +=.*\n)*)", re.MULTILINE)
@@ -130,9 +135,16 @@ class MlirTool(Tool):
         if fits_module_scope(ir, _FUNCTION):
             flags.append("--mlir-print-ir-module-scope")
         finished = run_process([self.path, *with_flags(arguments, flags), "-"], ir, timeout)
-        return outcome_of_log(
-            finished, self.name, _BANNER, partial(read_log, initial=ir)
-        ), finished.failure
+        return outcome_of_log(finished, self.name, _BANNER, partial(_read, ir)), finished.failure
+
+
+def _read(ir: str, log: Entry) -> TraceRecord:
+    """Where the input has no locations of its own, the tool gives it those of its lines."""
+    record = read_log(log, initial=ir)
+    lines = (line for step in record.steps[:1] for line in step.compared[0].lines)
+    if any(f'loc("{_INPUT}":' in line for line in lines):
+        return replace(record, attachments={**record.attachments, SOURCES: {_INPUT: ir}})
+    return record
 
 
 def _nesting(step: StepRecord) -> list[str]:

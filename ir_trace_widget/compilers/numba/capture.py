@@ -1,7 +1,6 @@
 """Each run of a Numba pipeline as a program, printed with the types and lines that a log lacks."""
 
 import io
-import linecache
 import sys
 import time
 from collections.abc import Callable
@@ -21,6 +20,7 @@ from ir_trace_widget.plugin import (
     compiled,
     guarded,
     is_recording,
+    python_sources,
     wrap_method,
 )
 
@@ -131,7 +131,6 @@ def _hand_over(own: _Compile, manager: Any) -> None:
     name = f"{function.modname}.{function.func_qualname}"
     if types := own.state.get("args"):
         name += f"({', '.join(map(str, types))})"
-    files = sorted(file for file in own.files if "site-packages" not in file)
-    sources = {file: text for file in files if (text := "".join(linecache.getlines(file)))}
+    sources = python_sources(own.files)
     title = program_name(name, manager.pipeline_name)
     compiled(TraceRecord(title, in_phases(own.steps), attachments={SOURCES: sources}))

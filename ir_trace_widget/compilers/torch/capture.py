@@ -1,6 +1,5 @@
 """Stages from PyTorch's structured log, and between them each FX pass and the scheduler's IR."""
 
-import linecache
 import logging
 import re
 import sys
@@ -32,6 +31,7 @@ from ir_trace_widget.plugin import (
     guarded,
     is_recording,
     is_wrapped,
+    python_sources,
     wrap_method,
 )
 
@@ -93,8 +93,7 @@ def _hand_over(graph: Graph) -> None:
     if any(not each.is_past(CODE) for each in waiting):
         graph.notes.append(_BACKWARD_DUE)
     found = filter(None, map(_SOURCE_FILE.search, set(graph.stages[0].text.lines)))
-    files = sorted({each[1] for each in found if "site-packages" not in each[1]})
-    sources = {file: text for file in files if (text := "".join(linecache.getlines(file)))}
+    sources = python_sources(each[1] for each in found)
     compiled(replace(graph.record(Linker()), attachments={SOURCES: sources}))
 
 

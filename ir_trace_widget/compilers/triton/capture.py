@@ -1,6 +1,5 @@
 """Triton's own dumps, turned on for one stage at a time and read from standard error."""
 
-import linecache
 import os
 import re
 import sys
@@ -23,6 +22,7 @@ from ir_trace_widget.plugin import (
     compiled,
     guarded,
     is_recording,
+    python_sources,
     text_entry,
     wrap_method,
 )
@@ -83,11 +83,7 @@ class _Hook:
             record = build_trace(known, self._pool, self._names)
         # Only Python's own code says where it lies. An IR file could name any path.
         paths = set(_FILE.findall(run.stages.get("source", ""))) if run.is_python else ()
-        sources = {
-            path: text
-            for path in sorted(paths)
-            if not path.startswith(self._library) and (text := "".join(linecache.getlines(path)))
-        }
+        sources = python_sources(path for path in paths if not path.startswith(self._library))
         notes = (_DIVERTED,) if os.environ.get(_DUMP_PATH) else ()
         record = replace(record, notes=notes, attachments={SOURCES: sources} if sources else {})
         compiled(_failed(record, run.error) if run.error else record)

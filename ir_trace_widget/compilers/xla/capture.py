@@ -16,10 +16,13 @@ from weakref import WeakSet
 
 from ir_trace_widget.compilers.xla.reader import read_modules
 from ir_trace_widget.plugin import (
+    SOURCES,
+    Parser,
     StepRecord,
     compiled,
     guarded,
     is_recording,
+    python_sources,
     text_entry,
     wrap_method,
 )
@@ -105,4 +108,12 @@ def _hand_over(folder: Path, error: str) -> None:
                 missing="after",
             )
             record = replace(record, steps=(*record.steps, failure))
-        compiled(record)
+        sources = python_sources(_files_named(record.steps[0]))
+        compiled(replace(record, attachments={**record.attachments, SOURCES: sources}))
+
+
+def _files_named(step: StepRecord) -> set[str]:
+    parser, (text, _) = Parser(), step.compared
+    module, syntax = parser.module(text), parser.syntaxes[text.language]
+    stacks = {stack for unit in module.units for stack in syntax.locations(module, unit).values()}
+    return {frame.file for stack in stacks for frame in stack}

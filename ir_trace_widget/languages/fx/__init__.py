@@ -1,11 +1,12 @@
 """PyTorch's FX graphs, as `print_readable` writes them."""
 
-from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy
+from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy, LocationRules
 
 FX = Language(
     "fx",
     r";  (?:\w+ = )+None$|^class (?:GraphModule|<lambda>)\(torch\.nn\.Module\):$",
     parser=Lazy(__name__, "syntax.FxSyntax"),
+    locations=LocationRules("print the graph with print_readable(), or verbose=True"),
     priority=55,
     indented=True,
     is_input=False,

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, repeat
 
+from ir_trace_widget.languages.fx.locations import NO_SOURCE, node_locations, quoted_lines
 from ir_trace_widget.plugin import (
     BLANK_FORM,
     NO_PARENT,
     UNBOUND,
     Form,
+    Frames,
     Kind,
     Location,
     Memo,
@@ -40,9 +42,7 @@ _SIGNATURE = re.compile(r"def (\w+)\((.*)\)(.*):")
 _PARAMETER = re.compile(r'\s*(\w+)(?: ?: ("[^"]*"|[\w.]+))?\s*(?:,|$)')
 _CALL = re.compile(r"(?:torch\.ops\.|\$\.)?([\w.]+)\(")
 _OPERATOR = re.compile(r"^\S+ ([-+*/@%&|^<>=!]+) ")
-_SOURCE = re.compile(r"File: (.*?):(\d+) in ")
-_NO_SOURCE = "No stacktrace found for following nodes"
-_SOURCE_ALONE = ("# File: ", f"# {_NO_SOURCE}", "# graph id: ")
+_SOURCE_ALONE = ("# File: ", f"# {NO_SOURCE}", "# graph id: ")
 
 
 class FxSyntax(Syntax):
@@ -104,24 +104,14 @@ class FxSyntax(Syntax):
             raise UnreadableError("brackets do not match" if depth else "it is not a flat graph")
         return [*starts, len(lines)]
 
-    def locations(self, module: Module, unit: Unit) -> Mapping[int, tuple[Location, ...]]:
-        """A `# File:` comment covers every node down to the next."""
+    def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
         try:
-            starts = self._starts(unit.lines)[1:-1] if unit.name else []
+            return node_locations(unit.lines, self._starts(unit.lines)[1:-1]) if unit.name else {}
         except UnreadableError:
             return {}
-        found: dict[int, tuple[Location, ...]] = {}
-        frames: tuple[Location, ...] = ()
-        for start in starts:
-            text = unit.lines[start].lstrip()
-            if not text.startswith("#"):
-                if frames and text and not text.startswith("return "):
-                    found[start] = frames
-            elif source := _SOURCE.search(text):
-                frames = (Location(source[1], int(source[2])),)
-            elif _NO_SOURCE in text:
-                frames = ()
-        return found
+
+    def quoted_source(self, unit: Unit) -> Iterator[tuple[Location, str]]:
+        return quoted_lines(unit.lines)
 
     def nodes(self, lines: Sequence[str]) -> Iterator[tuple[str, str, str, int]]:
         """Each node's function, name, opcode and line, without the cost of a parse."""

@@ -1,6 +1,6 @@
 """GCC's GIMPLE, before and in SSA form, and the GENERIC that it is made from."""
 
-from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy
+from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy, LocationRules
 
 LOCATION = r'(?<![\w\]])\[(?:[^\[\]"]*:\d+:\d+|0:0)(?: discrim \d+)?\] '
 PROFILE = r" ?\[(?:(?:local )?count: \w+|[\d.]+%|INV)\]"
@@ -17,6 +17,7 @@ GIMPLE = Language(
     (".gimple",),
     numbered=True,
     parser=Lazy(__name__, "syntax.GimpleSyntax"),
+    locations=LocationRules("dump with -fdump-tree-all-lineno"),
     priority=25,
     is_input=False,
     grammar=Grammar(

@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import partial
 
 from ir_trace_widget.languages.gimple.lexing import SECTION, Lexed, Role, find_bodies, lex, name_in
+from ir_trace_widget.languages.gimple.locations import first_place
 from ir_trace_widget.plugin import (
     BLANK_FORM,
     UNBOUND,
     Form,
+    Frames,
     Kind,
-    Location,
     Memo,
     Module,
     Piece,
@@ -25,7 +26,6 @@ from ir_trace_widget.plugin import (
 
 _MASK = "\0"
 _VERSIONED = re.compile(r"(.*)_\d+")
-_PLACE = re.compile(r"\[(.*):(\d{1,9}):(\d{1,9})(?: discrim \d+)?\]")
 _ENDS_BLOCK = ("goto", "if", "switch", "return", "resx", "eh_dispatch")
 _NEVER_RETURNS = re.compile(
     r"(?:__builtin_)?(?:abort|_?exit|trap|unreachable|(?:sig)?longjmp|unwind_resume|__assert_fail"
@@ -41,6 +41,7 @@ class GimpleSyntax(Syntax):
         self._signatures = Memo(partial(lex, is_signature=True))
         self._forms = Memo(_form)
         self._bases = Memo(_base)
+        self._frames: Memo[tuple[str, ...], Frames] = Memo(first_place)
 
     def functions(self, lines: Sequence[str]) -> list[Piece]:
         """GENERIC may have no braces, so a section with no body is a function too."""
@@ -86,14 +87,13 @@ class GimpleSyntax(Syntax):
             lexed[head] = self._signatures[texts[head]]
         return lexed
 
-    def locations(self, module: Module, unit: Unit) -> Mapping[int, tuple[Location, ...]]:
-        """A statement with no location of its own, such as a PHI, has its first operand's."""
-        starts, found = _statement_starts(unit.lines), {}
-        for start, text in zip(starts, statement_texts(unit.lines, starts), strict=False):
-            places = filter(None, map(_PLACE.fullmatch, self._lexed[text].locations))
-            if place := next((each for each in places if int(each[2])), None):
-                found[start] = (Location(place[1], int(place[2]), int(place[3])),)
-        return found
+    def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
+        starts = _statement_starts(unit.lines)
+        return {
+            start: frames
+            for start, text in zip(starts, statement_texts(unit.lines, starts), strict=False)
+            if "[" in text and (frames := self._frames[self._lexed[text].locations])
+        }
 
     def output_count(self, form: Form) -> int:
         return int(form.operation != "return;")

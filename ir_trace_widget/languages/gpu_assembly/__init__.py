@@ -1,6 +1,6 @@
 """What LLVM emits for GPUs: NVIDIA's PTX, and AMD's assembly."""
 
-from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy
+from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy, LocationRules
 
 PTX = Language(
     "ptx",
@@ -8,6 +8,7 @@ PTX = Language(
     (".ptx",),
     numbered=True,
     parser=Lazy(__name__, "ptx.PtxSyntax"),
+    locations=LocationRules("compile with line information, as with -lineinfo", has_tables=True),
     priority=15,
     is_input=False,
     grammar=Grammar(
@@ -30,6 +31,7 @@ AMDGCN = Language(
     (".amdgcn",),
     numbered=True,
     parser=Lazy(__name__, "amdgcn.AmdgcnSyntax"),
+    locations=LocationRules("compile with -g or -gline-tables-only", has_tables=True),
     priority=15,
     is_input=False,
     grammar=Grammar(

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
+from ir_trace_widget.languages.gpu_assembly.locations import line_locations
 from ir_trace_widget.languages.gpu_assembly.registers import bind_registers
 from ir_trace_widget.plugin import (
     BLANK_FORM,
     Form,
+    Frames,
     Grammar,
     Kind,
-    Location,
     Memo,
     Module,
     Statements,
@@ -25,14 +26,7 @@ LABEL = r"(?:\$L__|\.L)BB\d+_\d+"
 _BLOCK = re.compile(rf"({LABEL}):|(?://|;) %(bb\.\d+):")
 _DEBUG = re.compile(r"\.(?:loc|file|cfi_\w+)\b|(?:\$L__|\.L)(?:tmp|func_begin|func_end)\d+:")
 _SECTION = re.compile(r"\s*\.(?:section\s+(\S+)|text\b|amdgpu_metadata\b)")
-_FILE = re.compile(rf"\s*\.file\s+(\d{{1,9}})\s+({Grammar.STRING})(?:\s+({Grammar.STRING}))?")
-_POSITION = r"(\d{1,9})\s+(\d{1,9})\s+(\d{1,9})"
-_LOC = re.compile(rf"\s*\.loc\s+{_POSITION}(?:.*inlined_at {_POSITION})?")
-_CALLER = re.compile(r"@\[ ([^\[\]:]+):(\d{1,9})(?::(\d{1,9}))?")
 _SPACE = re.compile(rf"({Grammar.STRING})|(?<=\w)(\s)\s*(?=\w)|\s+")
-_MAX_FRAMES = 64
-
-Frames = tuple[Location, ...]
 
 
 class Instruction(NamedTuple):
@@ -112,23 +106,11 @@ class AssemblySyntax(Syntax):
                 is_empty = False
 
     def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
-        files = _files(module.lines())
-        by_name = {path.rpartition("/")[2]: path for path in files.values()}
-        latest: dict[tuple[str, ...], Frames] = {}
-        located, frames = {}, Frames()
-        for index, line in enumerate(unit.lines):
-            if found := _LOC.match(line):
-                own, caller = found.groups()[:3], found.groups()[3:]
-                # PTX names the caller's own `.loc`, and AMD's comment lists all callers.
-                callers = latest.get(caller) or (_frame(files, caller) if caller[0] else ())
-                callers += tuple(
-                    Location(by_name.get(name, name), int(number), int(column or 0))
-                    for name, number, column in _CALLER.findall(line)
-                )
-                frames = latest[own] = (_frame(files, own) + callers)[:_MAX_FRAMES]
-            elif frames and unit.name and self.scan(line).kind == Kind.OPERATION:
-                located[index] = frames
-        return located
+        return {
+            index: frames
+            for index, frames in line_locations(module, unit)
+            if self.scan(unit.lines[index]).kind == Kind.OPERATION
+        }
 
 
 def compact(text: str) -> str:
@@ -148,18 +130,3 @@ def _outside_functions(lines: Iterable[str]) -> Iterable[Form]:
             yield Form(Kind.DEBUG, "", "debug", debug=text)
         else:
             yield Form(Kind.TEXT, "", text)
-
-
-def _files(lines: Iterable[str]) -> dict[str, str]:
-    files = {}
-    for line in lines:
-        if ".file" in line and (found := _FILE.match(line)):
-            parts = [part[1:-1] for part in found.groups()[1:] if part and part != '""'] or [""]
-            files[found[1]] = parts[-1] if parts[-1].startswith("/") else "/".join(parts)
-    return files
-
-
-def _frame(files: Mapping[str, str], position: tuple[str, ...]) -> Frames:
-    """Line 0 marks code that belongs to no line."""
-    file, line, column = position
-    return (Location(files[file], int(line), int(column)),) if file in files and int(line) else ()

@@ -1,6 +1,6 @@
 """XLA's HLO, in its long form and in its short one, which has no `%`."""
 
-from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy
+from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy, LocationRules
 
 _ELEMENT = r"(?:pred|token|opaque|[suc]\d+|b?f\d+\w*)"
 _TYPE = rf"\b{_ELEMENT}\[[^\]]*\](?:\{{[^{{}}]*\}})?"
@@ -10,6 +10,7 @@ HLO = Language(
     r"^(?:HloModule [\w.-]+|ENTRY %?[\w.-]+ .*\{$)",
     (".hlo",),
     parser=Lazy(__name__, "syntax.HloSyntax"),
+    locations=LocationRules("leave out --xla_dump_disable_metadata", has_tables=True),
     priority=15,
     is_input=False,
     grammar=Grammar(

@@ -1,6 +1,6 @@
 """LLVM IR: whole modules, single functions, and the loops that loop passes print."""
 
-from ir_trace_widget.plugin import Advice, Grammar, GraphRules, Language, Lazy
+from ir_trace_widget.plugin import Advice, Grammar, GraphRules, Language, Lazy, LocationRules
 
 _TYPE = r"(?:i\d+|ptr|void|half|bfloat|float|double|fp128|label|metadata)\b"
 _RESULT = r"((?:[<\[{]_*[>\]}]|\b(?:i\d+|ptr|half|bfloat|float|double|fp128)\b)\**)"
@@ -13,6 +13,7 @@ LLVM = Language(
     (".ll",),
     numbered=True,
     parser=Lazy(__name__, "syntax.LlvmSyntax"),
+    locations=LocationRules("compile with -g or -gline-tables-only", is_cited=True),
     priority=30,
     renumbered=r"[#!]\d+",
     advice=Advice(binaries={b"BC\xc0\xde": "LLVM bitcode; turn it into text with llvm-dis"}),

@@ -25,10 +25,10 @@ _CONTINUATION = re.compile(r"[,=)\]\[({]|(?:to|unwind|catch|filter|cleanup)(?![-
 
 def symbols(text: str) -> list[str]:
     """The global names in a text, as LLVM's banners spell them."""
-    return [_unquoted(name) for name in _SYMBOL.findall(text) if name]
+    return [unquoted(name) for name in _SYMBOL.findall(text) if name]
 
 
-def _unquoted(name: str) -> str:
+def unquoted(name: str) -> str:
     if "\\" not in name:
         return name.strip('"')
     data = name.strip('"').encode(errors="surrogatepass")

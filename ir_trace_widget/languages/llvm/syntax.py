@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress, count
 from operator import not_
@@ -17,12 +17,20 @@ from ir_trace_widget.languages.llvm.lexing import (
     statement_starts,
 )
 from ir_trace_widget.languages.llvm.lines import LineReader
+from ir_trace_widget.languages.llvm.locations import (
+    Metadata,
+    embedded_files,
+    node_fields,
+    statement_locations,
+)
 from ir_trace_widget.languages.llvm.references import Resolver
 from ir_trace_widget.languages.llvm.scanner import Scanner
 from ir_trace_widget.plugin import (
     TOP_LEVEL,
     Form,
+    Frames,
     Kind,
+    Location,
     Memo,
     Module,
     Piece,
@@ -45,6 +53,8 @@ class LlvmSyntax(Syntax):
         self._forms = Scanner().forms
         self._lines = LineReader(self._forms).forms
         self._resolver = Resolver()
+        self._fields = Memo(node_fields)
+        self._metadata: tuple[Module, Metadata] | None = None
 
     def functions(self, lines: Sequence[str]) -> list[Piece]:
         return find_functions(lines) or self._bare_body(lines)
@@ -71,6 +81,18 @@ class LlvmSyntax(Syntax):
                 forms[at] = self._forms["\n".join(lines[starts[at] : starts[at + 1]]).strip()]
         statements = in_one_scope(forms, starts, is_function=bool(unit.name))
         return replace(statements, forms=_with_entry_named(forms)) if unit.name else statements
+
+    def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
+        if not unit.name or unit.resolved is unit.lines:
+            return {}
+        if not self._metadata or self._metadata[0] is not module:
+            self._metadata = module, Metadata(module, self._fields)
+        if not self._metadata[1].lines:
+            return {}
+        return statement_locations(unit.lines, self._facts, self._metadata[1])
+
+    def quoted_source(self, unit: Unit) -> Iterator[tuple[Location, str]]:
+        return embedded_files(() if unit.name else unit.lines)
 
     def output_count(self, form: Form) -> int:
         return int(form.types != "void")

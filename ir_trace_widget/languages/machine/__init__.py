@@ -1,6 +1,6 @@
 """LLVM's machine IR."""
 
-from ir_trace_widget.plugin import Grammar, Kind, Language, Lazy
+from ir_trace_widget.plugin import Grammar, Kind, Language, Lazy, LocationRules
 
 _KEYWORDS = r"(?:implicit-def|implicit|killed|dead|undef|renamable|successors|liveins)\b"
 
@@ -10,6 +10,7 @@ MACHINE = Language(
     (".mir",),
     numbered=True,
     parser=Lazy(__name__, "syntax.MachineSyntax"),
+    locations=LocationRules("compile with -g or -gline-tables-only"),
     priority=20,
     # Its instructions are compared as text, but have opcodes.
     counted=Kind.TEXT,

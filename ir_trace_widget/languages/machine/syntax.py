@@ -1,9 +1,10 @@
 """LLVM's machine IR: cut into functions, and compared line by line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from ir_trace_widget.plugin import BLANK_FORM, Form, Kind, Memo, Piece, Syntax
+from ir_trace_widget.languages.machine.locations import line_frames
+from ir_trace_widget.plugin import BLANK_FORM, Form, Frames, Kind, Memo, Module, Piece, Syntax, Unit
 
 OPENER, CLOSER = "# Machine code for function ", "# End machine code for function "
 # Slot indexes are printed for as long as the register allocator's analyses are alive.
@@ -32,6 +33,13 @@ class MachineSyntax(Syntax):
 
     def scan(self, line: str) -> Form:
         return self._forms[line]
+
+    def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
+        return {
+            index: frames
+            for index, line in enumerate(unit.lines)
+            if self._forms[line].opcode and (frames := line_frames(line))
+        }
 
 
 def _scan(line: str) -> Form:

@@ -1,6 +1,6 @@
 """MLIR and xDSL, in generic or custom syntax and any dialect."""
 
-from ir_trace_widget.plugin import Advice, Grammar, GraphRules, Language, Lazy
+from ir_trace_widget.plugin import Advice, Grammar, GraphRules, Language, Lazy, LocationRules
 
 _SCALAR = r"(?:[su]?i\d+|bf16|tf32|f\d+(?:E\w+)?|index)\b"
 _KEYWORDS = "ins outs iter_args to step into else loc attributes private true false"
@@ -12,6 +12,7 @@ MLIR = Language(
     (".mlir", ".xdsl"),
     numbered=True,
     parser=Lazy(__name__, "syntax.MlirSyntax"),
+    locations=LocationRules("print with --mlir-print-debuginfo"),
     priority=70,
     advice=Advice(
         binaries={b"ML\xefR": "MLIR bytecode; turn it into text with mlir-opt"},

@@ -5,12 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ir_trace_widget.languages.mlir.lexing import ALIAS_DEFINITION, STRING, Extent, without_comment
 from ir_trace_widget.languages.mlir.scanner import angle_brackets, take_locations
-from ir_trace_widget.plugin import Location
+from ir_trace_widget.plugin import MAX_FRAMES, Frames, Location
 
-Frames = tuple[Location, ...]
-
-MAX_FRAMES = 64
-"""Fusions of fusions would otherwise grow without bound."""
 # A call site prints its callee first, so the order of the text is that of the frames.
 _PART = re.compile(
     rf"fused{angle_brackets(6)}|({STRING})(?::(\d{{1,9}})(?::(\d{{1,9}}))?)?|(#[\w$.-]+)"

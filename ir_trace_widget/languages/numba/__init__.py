@@ -1,6 +1,6 @@
 """Numba's IR, as `FunctionIR.dump` writes it. A capture adds `:: TYPE` and `@ FILE:LINE`."""
 
-from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy
+from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy, LocationRules
 
 VARIABLES = r" \[(?:'[^'\n]*'(?:, )?)*\]"
 """The list that ends every statement."""
@@ -9,6 +9,7 @@ NUMBA = Language(
     "numba",
     rf"^label \d+:\n    \S.*{VARIABLES}(?:$|  [:@])",
     parser=Lazy(__name__, "syntax.NumbaSyntax"),
+    locations=LocationRules("capture the compile, as a log has few"),
     priority=20,
     is_input=False,
     grammar=Grammar(

@@ -62,7 +62,7 @@ export function historyOf(
 }
 
 /** For each line of a part, such as a loop, its line in the function, or -1. */
-const placed = memoized((part: Unit) =>
+export const placed = memoized((part: Unit) =>
   memoized(({ lines }: Unit) => {
     const firsts = new Map(lines.map((line, at) => [line, at] as const).reverse());
     let at = -1;

@@ -10,6 +10,7 @@ import { EmptyState } from "../ui/controls";
 import { Resizer } from "../ui/Resizer";
 import { useSize } from "../ui/size";
 import { VIEWS } from "../views";
+import { WithSource } from "../views/source/SourcePane";
 import { ViewerContext } from "./context";
 import { leaveTrail } from "./fragment";
 import { focusViewer, handleKey, useKeys } from "./keys";
@@ -52,7 +53,8 @@ function Frame({ viewer }: { viewer: Viewer }) {
     ...Object.fromEntries(views.map(({ id }, at) => [at + 1, () => viewer.update({ view: id })])),
     "?": toggleHelp,
     b: toggleSidebar,
-    Escape: () => (showsHelp ? toggleHelp() : viewer.update({ selection: null, to: null })),
+    Escape: () =>
+      showsHelp ? toggleHelp() : viewer.update({ selection: null, source: null, to: null }),
   });
 
   useLayoutEffect(() => {
@@ -113,15 +115,17 @@ function Frame({ viewer }: { viewer: Viewer }) {
         <div class="main">
           <TraceNotices trace={trace} />
           {view?.showsStep && <StepHeading viewer={viewer} />}
-          <div class="view" data-view={view?.id}>
-            {isWaiting && <Waiting viewer={viewer} />}
-            {view && !isWaiting && width > 0 && <view.Component key={view.id} viewer={viewer} />}
-            {!view && (
-              <EmptyState>
-                {trace.isGrowing ? "Waiting for the first pass…" : "There are no passes."}
-              </EmptyState>
-            )}
-          </div>
+          <WithSource viewer={viewer} isWanted={!!view?.showsStep}>
+            <div class="view" data-view={view?.id}>
+              {isWaiting && <Waiting viewer={viewer} />}
+              {view && !isWaiting && width > 0 && <view.Component key={view.id} viewer={viewer} />}
+              {!view && (
+                <EmptyState>
+                  {trace.isGrowing ? "Waiting for the first pass…" : "There are no passes."}
+                </EmptyState>
+              )}
+            </div>
+          </WithSource>
           {view?.showsStep && <HistoryPanel viewer={viewer} />}
           {view?.showsStep && <HistoryWaiting viewer={viewer} />}
         </div>

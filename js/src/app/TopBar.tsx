@@ -2,6 +2,7 @@ import { FindBox } from "../panels/FindBox";
 import { Progress } from "../panels/Progress";
 import { Button } from "../ui/controls";
 import type { ViewDefinition } from "../views/definition";
+import { SourceToggle } from "../views/source/SourcePane";
 import { useKeys } from "./keys";
 import type { Viewer } from "./viewer";
 
@@ -49,6 +50,7 @@ export function TopBar({ viewer, views, view, showsSidebar, toggleSidebar, toggl
         ))}
       </div>
       {steps.length > 0 && <FindBox viewer={viewer} />}
+      {view?.showsStep && <SourceToggle viewer={viewer} />}
       <Button title="Switch between light and dark (t)" onClick={switchTheme}>
         Theme
       </Button>

@@ -41,6 +41,10 @@ export interface ViewState {
   grouped: boolean;
   /** Whether the diff names the pass behind each line. */
   blame: boolean;
+  /** The selected line of source. */
+  source: { file: string; line: number } | null;
+  /** Null leaves it to the room that there is. */
+  show_source: boolean | null;
   graph: GraphOptions;
   /** The memory space to show; empty for the first. */
   space: string;
@@ -64,6 +68,8 @@ export const DEFAULT_STATE: ViewState = {
   show_unchanged: true,
   grouped: false,
   blame: false,
+  source: null,
+  show_source: null,
   graph: {},
   space: "",
   height: 620,

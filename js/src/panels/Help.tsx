@@ -10,6 +10,8 @@ const PASSES: [string, string][] = [
   ["m M", "Next and previous match; Enter and Shift+Enter while typing"],
   ["> <", "Next and previous pass that changes the count"],
   ["h", "Show or hide the selection's history"],
+  ["v", "Show or hide the source, if the dump has locations"],
+  ["} {", "Next and previous line of source"],
   ["b", "Show or hide the list of passes"],
   ["Esc", "Clear the selection and the range"],
 ];

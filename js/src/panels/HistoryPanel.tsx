@@ -7,6 +7,7 @@ import { Highlighted } from "../syntax/Highlighted";
 import { Button } from "../ui/controls";
 import { counted } from "../ui/text";
 import { scrollToShow } from "../ui/window";
+import { Frames } from "../views/source/Frames";
 
 const SHOWN_CHARACTERS = 600;
 const MAX_EVENTS = 500;
@@ -44,6 +45,7 @@ export function HistoryPanel({ viewer }: { viewer: Viewer }) {
           of line {selection.line} {selection.side} · {counted(events.length, "event")}
           {events.length > MAX_EVENTS && `, of which the first ${MAX_EVENTS} are listed`}
         </span>
+        <Frames viewer={viewer} />
         <Button title="Show or hide the events (h)" onClick={toggle}>
           {isOpen ? "Hide" : "Show"}
         </Button>

@@ -7,6 +7,7 @@ import { PlaygroundOpener } from "../playground/opener";
 import { Button, Notice } from "../ui/controls";
 import { fullName, shortName } from "../ui/names";
 import { counted, formatSeconds } from "../ui/text";
+import { StepRemarks } from "../views/source/remarks";
 
 /** A warning that begins with a line of the error is that error in full. */
 function reportsOf({ status, error, warnings }: Step) {
@@ -99,6 +100,7 @@ export function StepHeading({ viewer }: { viewer: Viewer }) {
           ))}
         </section>
       )}
+      <StepRemarks {...{ viewer, steps }} />
     </>
   );
 }

@@ -29,6 +29,7 @@ export interface StepFacts {
   chain: string;
   program: string;
   shared: boolean;
+  remarks: [kind: "done" | "missed" | "note", text: string, file: string, line: number][];
 }
 
 export interface StoredChunk {

@@ -60,6 +60,7 @@ export interface Language {
   counted: number | null;
   grammar: Grammar;
   rules: GraphRules;
+  locations: { cure: string; is_cited: boolean };
 }
 
 const NOTHING = "(?!)";

@@ -75,6 +75,7 @@ const STEP_DEFAULTS: Omit<StepFacts, "index" | "name" | "number"> = {
   chain: "",
   program: "",
   shared: false,
+  remarks: [],
 };
 
 export const STATES = new WeakMap<Step[], ProgramState>();

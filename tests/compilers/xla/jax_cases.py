@@ -132,3 +132,14 @@ def test_the_cache_on_disk_is_neither_used_nor_filled(tmp_path):
         "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0",
     }
     subprocess.run([sys.executable, "-c", CACHED, tmp_path], env=os.environ | settings, check=True)
+
+
+def test_a_capture_keeps_the_source_of_the_function():
+    with irt.capture() as trace:
+        jax.jit(fresh())(X)
+    step = trace.steps[0]
+    line = next(at for at, text in enumerate(step.before.lines, 1) if " tanh(" in text)
+    own = trace.locations(step, line, "before")[0]
+    sources = trace._store.record.attachments["sources"]
+    assert sources[own.file].split("\n")[own.line - 1].strip() == "return jnp.tanh(x @ x) + 1"
+    assert not [name for name in sources if "site-packages" in name]

@@ -4,6 +4,7 @@ import { changeNames } from "../../payload/changes";
 import type { Side } from "../../payload/format";
 import { countOn, opposite } from "../../payload/pairing";
 import { shortName } from "../../ui/names";
+import { markName } from "../source/model";
 import { Blame } from "./Blame";
 import { codeOf } from "./Code";
 import type { LineRow, Span } from "./rows";
@@ -46,6 +47,7 @@ export function Cell({ scene, actions, row, side, from, to }: Props) {
       class={`cell cell-${kind}${line >= first && line < stop ? " cell-selected" : ""}`}
       data-side={side}
       data-line={line + 1}
+      data-source={markName(scene.fromSource[side].get(line))}
     >
       {scene.blame && <Blame {...{ scene, side, line }} />}
       <span

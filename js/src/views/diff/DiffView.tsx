@@ -8,13 +8,14 @@ import { notReady } from "../../panels/Progress";
 import type { Side } from "../../payload/format";
 import { opposite, type Pairing, SIDES } from "../../payload/pairing";
 import { useSize } from "../../ui/size";
+import { sourceOf } from "../source/model";
 import { blameWidth, lineBlamer } from "./Blame";
 import { DiffStatus } from "./DiffStatus";
 import { canBlame, DiffToolbar } from "./DiffToolbar";
 import { finderOf, type Match } from "./finder";
 import { useGeometry } from "./geometry";
 import { layoutOf } from "./layout";
-import { matchSpans, selectionMarks } from "./marks";
+import { matchSpans, selectionMarks, sourceSpans } from "./marks";
 import { useNavigation } from "./navigation";
 import { Pane } from "./Pane";
 import { PaneHeading } from "./PaneHeading";
@@ -52,7 +53,9 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
 
   const layout = layoutOf(pairing, name);
   const changes = useMemo(() => changeSpans(layout, ignored), [layout, ignored]);
-  const matches = useMemo(() => matchSpans(layout, found), [layout, found]);
+  const fromSource = sourceOf(viewer).markedLines.value;
+  const marked = useMemo(() => sourceSpans(layout, fromSource), [layout, fromSource]);
+  const matches = useMemo(() => [...matchSpans(layout, found), ...marked], [layout, found, marked]);
   const atFirst = missing ? EVERYTHING : NOTHING;
   const [unfolded, setUnfolded] = useKept(viewer, "diff unfolded", atFirst, layout);
   const [literals, setLiterals] = useKept<number[]>(viewer, "diff literals", NOTHING, layout);
@@ -100,7 +103,7 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
     };
   };
   const { cursor, reveal, jump, moveSelection } = useNavigation({
-    ...{ viewer, layout, rows, tops, changes },
+    ...{ viewer, layout, rows, tops, changes, marked },
     ...{ scrollTop, height, scrollTo, unfold, offsetOf },
   });
   useKeys(viewer, {
@@ -121,9 +124,10 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
       ignored,
       columns,
       pattern,
+      fromSource,
       ...selectionMarks(pairing, layout, selected),
     }),
-    [trace, layout, show, blame, ignored, columns, pattern, selected],
+    [trace, layout, show, blame, ignored, columns, pattern, selected, fromSource],
   );
   const actions: Actions = {
     reveal,

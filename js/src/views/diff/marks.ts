@@ -34,8 +34,14 @@ export function selectionMarks(pairing: Pairing, layout: Layout, selected?: Sele
   return { ...marks, markedRows: [...rows] };
 }
 
+/** The rows that come from the selected line of source, in order. They are never folded either. */
+export function sourceSpans(layout: Layout, lines: Scene["fromSource"]): Span[] {
+  const all = SIDES.flatMap((side) => [...lines[side].keys()].map((line) => ({ side, line })));
+  return matchSpans(layout, all).sort(([a], [b]) => a - b);
+}
+
 /** The rows that hold a match: they are never folded away. */
-export function matchSpans(layout: Layout, matches: Match[]): Span[] {
+export function matchSpans(layout: Layout, matches: Pick<Match, "side" | "line">[]): Span[] {
   return matches
     .map(({ side, line }) => layout.positionOf(side, line))
     .filter((position) => position >= 0)

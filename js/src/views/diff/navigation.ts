@@ -14,6 +14,8 @@ interface Surroundings {
   rows: Row[];
   tops: number[];
   changes: Span[];
+  /** The rows that come from the selected line of source. */
+  marked: Span[];
   scrollTop: number;
   height: number;
   scrollTo(top: number, left?: number): void;
@@ -63,6 +65,15 @@ export function useNavigation(around: Surroundings) {
   const selectedLine = selected && viewer.pairing.value?.[selected.side].lineOf(selected);
   const selectedAt = selected ? layout.positionOf(selected.side, selectedLine ?? -1) : -1;
   useKeptEffect(viewer, "diff selected", () => reveal(selectedAt, false), [layout, selectedAt]);
+
+  const showMarked = () => {
+    const { marked } = around;
+    const isAmong = marked.some(([at]) => at === selectedAt);
+    if (marked.length) reveal(isAmong ? selectedAt : marked[0][0], false);
+  };
+  // In another pass, a statement that is being followed outranks the line.
+  const source = viewer.state.source.value;
+  useKeptEffect(viewer, "diff source", showMarked, [source, selected ? undefined : layout]);
 
   // A pass opens at a match, unless a statement is being followed. A request outranks that.
   const finder = finderOf(viewer);

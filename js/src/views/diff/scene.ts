@@ -28,6 +28,8 @@ export interface Scene {
   markedRows: number[];
   /** The lines of the selected statement and of its counterpart. */
   selected: Partial<Record<Side, Span>>;
+  /** The lines that come from the selected line of source: 1, or -1 if that is inferred. */
+  fromSource: Record<Side, Map<number, number>>;
 }
 
 export interface Actions {

@@ -3,8 +3,11 @@
 // biome-ignore-all lint/a11y/noStaticElementInteractions: see above
 
 import { useMemo } from "preact/hooks";
+import { useViewer } from "../../app/context";
+import { markName, sourceOf } from "../source/model";
 import type { Controller } from "./controller";
 import type { Drawing } from "./drawing";
+import { bodyOf } from "./model/control";
 import { clipped } from "./model/labels";
 import { type Card, TEXT } from "./picture/cards";
 import { arrowLabel, type Box, frameLabel } from "./picture/layout";
@@ -26,6 +29,17 @@ export function Shapes({ controller, drawing, selected, isLive }: Props) {
     () => new Set(isLive ? matches.map((id) => itemOf[id]) : []),
     [matches, itemOf, isLive],
   );
+  const marker = sourceOf(useViewer()).marker.value;
+  const fromSource = useMemo(() => {
+    const marks = new Map<number, number>();
+    for (const [id, node] of marker && isLive ? graph.nodes.entries() : []) {
+      for (const statement of node.kind === "block" ? bodyOf(node) : [node.statement]) {
+        const mark = marker?.(node.unit, statement);
+        if (mark) marks.set(itemOf[id], Math.max(mark, marks.get(itemOf[id]) ?? mark));
+      }
+    }
+    return marks;
+  }, [marker, graph, itemOf, isLive]);
   const own = itemOf[selected] ?? -1;
   const producers = new Set(graph.inputs[selected]?.map(({ source }) => itemOf[source]));
   const consumers = new Set(graph.outputs[selected]?.map(({ target }) => itemOf[target]));
@@ -87,6 +101,7 @@ export function Shapes({ controller, drawing, selected, isLive }: Props) {
           data-status={cards[at].status}
           data-role={roleOf(at)}
           data-match={matched.has(at) || undefined}
+          data-source={markName(fromSource.get(at))}
           data-custom={cards[at].fill && true}
           style={paintOf(cards[at])}
           transform={`translate(${layout.boxes[at].x.toFixed(1)} ${layout.boxes[at].y.toFixed(1)})`}

@@ -1,5 +1,7 @@
 /** The buffers of a plan, with their names and marks. */
 
+import { useViewer } from "../../app/context";
+import { sourceOf } from "../source/model";
 import type { Axis } from "./axis";
 import { Labels } from "./Labels";
 import { type Buffer, endOf, type Plan } from "./plans";
@@ -24,6 +26,9 @@ export function Picture({ plan, axis, boxes, kinds, buffer, sharers, scales }: P
     axis.folds.some(([low, high]) => low <= each.offset && endOf(each) <= high);
   const where = (holds: (each: Buffer) => boolean) =>
     pathOf(boxes.filter((box) => holds(box.buffer)));
+  const marker = sourceOf(useViewer()).marker.value;
+  const isFromSource = ({ line }: Buffer) =>
+    !!marker?.(plan.unit, plan.unit.table.atLine(line - 1));
   const related = new Set(sharers);
   const faulty = new Set(plan.conflicts.flatMap(([, , buffers]) => buffers));
   const isPastArena = plan.conflicts.some(([kind]) => kind === "past_arena");
@@ -52,6 +57,7 @@ export function Picture({ plan, axis, boxes, kinds, buffer, sharers, scales }: P
         </g>
       ))}
       <path class="memory-sharers" d={where((each) => related.has(each))} />
+      <path class="memory-from-source" d={where(isFromSource)} />
       <path class="memory-faulty" d={where((each) => faulty.has(each.index))} />
       <path class="memory-selected" d={where((each) => each === buffer)} />
       <Labels {...{ plan, faulty }} boxes={boxes.filter((box) => !isFolded(box.buffer))} />

@@ -1,0 +1,98 @@
+"""The source pane, and what its selected line marks."""
+
+import pytest
+from playwright.sync_api import expect
+
+import ir_trace_widget as irt
+from tests.browser.accessibility import serious_findings
+from tests.browser.viewer import button, cell, heading
+from tests.corpus import line_of
+from tests.source.programs import located, sample
+
+HOSTILE = "</script><img src=x onerror=alert(1)> <b>bold</b>"
+
+
+def source_line(page, line):
+    return page.locator(f'.source-line[data-line="{line}"]')
+
+
+@pytest.fixture
+def trace(tmp_path):
+    """Line 2 is tripled, and then the locations are stripped."""
+    first = located("/ci/model.py:1", "/ci/model.py:2")
+    called = 'loc(callsite("/env/site-packages/ops.py":9:1 at "/ci/model.py":2:1))'
+    more = f'  %7 = "test.a"(%1) : (i32) -> i32 {called}\n  %8 = "test.b"() : () -> i32 {called}\n'
+    second = first.replace("  return", more + "  return")
+    third = "\n".join(line.partition(" loc(")[0] for line in second.split("\n"))
+    texts = [("input", first), ("expand", second), ("strip", third)]
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/model.py").write_text(f"a = f()\nb = g(a)  # {HOSTILE}\n")
+    bare = irt.Trace.from_snapshots(texts).save(tmp_path / "bare.html")
+    return irt.load(bare, sources=tmp_path / "src")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_line_marks_what_it_became_and_a_statement_its_line(show, trace, theme):
+    page = show(irt.TraceWidget(trace, step=1, theme=theme))
+    expect(source_line(page, 2).locator("code")).to_have_text(f"b = g(a)  # {HOSTILE}")
+    expect(page.locator(".source-count")).to_have_text(["\u00d71", "\u00d73"])
+    expect(page.locator(".source-change")).to_have_text(["", "+2"])
+
+    cell(page, "after", 4).locator(".gutter").click()
+    expect(page.locator(".source-frames button")).to_have_text(["model.py:2", "ops.py:9"])
+    expect(source_line(page, 2)).to_have_attribute("data-role", "own")
+
+    source_line(page, 2).click()
+    expect(page.locator('[data-side="after"][data-source="stated"]')).to_have_count(3)
+    expect(page.locator(".source-turns > button")).to_have_text(["1 expand+23"])
+    assert serious_findings(page) == []
+
+    page.keyboard.press("j")
+    expect(heading(page)).to_have_text("2 strip")
+    expect(page.locator('[data-side="after"][data-source="inferred"]')).to_have_count(3)
+    expect(page.locator(".source-frames .badge")).to_have_text("inferred")
+    page.keyboard.press("{")
+    expect(source_line(page, 1)).to_have_attribute("aria-pressed", "true")
+    page.keyboard.press("Escape")
+    expect(page.locator("[data-source]")).to_have_count(0)
+
+
+def test_in_a_narrow_cell_it_waits_to_be_asked_and_leaves_the_diff_its_width(show, trace):
+    page = show(trace, width=700, height=620)
+    expect(page.locator(".source")).to_have_count(0)
+    alone = page.locator(".view").bounding_box()
+    button(page, "Source").click()
+    expect(source_line(page, 1)).to_be_visible()
+    shared = page.locator(".view").bounding_box()
+    assert shared["width"] == alone["width"]
+    assert shared["height"] > 0.65 * alone["height"]
+
+
+def test_marks_in_the_graph_and_the_plan_need_no_text(show):
+    source = {"file": "a.py", "line": 11}
+    mlp = sample("xla/mlp.tar.xz")
+    page = show(irt.TraceWidget(mlp, step="buffer-assignment", view="graph", source=source))
+    expect(page.locator(".source-heading").first).to_contain_text("--sources")
+    expect(source_line(page, 11)).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".graph-node[data-source]", has_text="%tanh.0")).to_have_count(1)
+    expect(page.locator(".graph-node[data-source]", has_text="%y.1")).to_have_count(0)
+    page.get_by_role("tab", name="Memory").click()
+    assert page.locator(".memory-from-source").get_attribute("d").count("M") == 4
+
+
+def test_the_lines_that_a_dump_quotes(show):
+    page = show(irt.TraceWidget(sample("torch/a.tar.xz"), source={"file": "a.py", "line": 36}))
+    expect(source_line(page, 36).locator("code")).to_have_text("h = F.gelu(x @ w1 + b1)")
+
+
+def test_with_no_locations_it_names_the_flag(show):
+    trace = sample("mlir/both.log")
+    selection = {"side": "after", "line": line_of(trace.step(1).after, " = ")}
+    page = show(irt.TraceWidget(trace, step=1, selection=selection))
+    expect(page.locator(".source-frames")).to_contain_text("--mlir-print-debuginfo")
+    expect(button(page, "Source")).to_have_count(0)
+
+
+def test_the_trait_refuses_what_is_no_line(trace):
+    with pytest.raises(ValueError, match="source is None or like"):
+        irt.TraceWidget(trace, source={"file": "model.py"})
