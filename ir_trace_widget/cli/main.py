@@ -71,10 +71,19 @@ def main(argv: list[str] | None = None) -> int:
     except (TraceError, ValueError) as error:
         say(f"error: {error}")
         return 1 if isinstance(error, TraceError) else 2
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain again on exit.
+    except OSError as error:
+        # Python would complain again on exit, of what is still to be written.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        if isinstance(error, BrokenPipeError):
+            # The reader, such as `head`, has had enough.
+            return 0
+        say(f"error: {error}")
+        return 1
+    except MemoryError as error:
+        # Its frames hold what filled the memory.
+        error.__traceback__ = error.__context__ = None
+        say("error: out of memory; dump fewer passes or functions")
+        return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
     return code

@@ -36,6 +36,8 @@ _TIME = re.compile(r"\d+(?:[-:./]\d+)+(?:,\d{3})?")
 _NUMBER = re.compile(r"\d+")
 # It ends in a time, with its zone or its stream, or in a mark that closes a tag.
 _STAMP = re.compile(r".*(?:\d[:.,]\d+Z?(?: ?\d*[A-Z]{1,3}| ?[+-][\d:]*)?|\d.*[]:>]|\|)$|\d{10}$")
+# A number and a word in brackets: too unlike IR to be a part of it, wherever it stands.
+_TAG = re.compile(r"(?=[A-Z\[])(?=.*[a-z]).*(?:\[[^]]*\d\]|\d<\w+>).*:\s*")
 _LINE = re.compile(r"^[^\n]*", re.MULTILINE)
 _LONGEST_PREFIX = 500
 _LINES_AT_BANNER = 12
@@ -70,8 +72,10 @@ class LogCleaner:
         """The prefixes of two processes whose banners take turns."""
         self._prefix: _Prefix | None = None
         self._first_banner = ""
-        self._writer = ""
+        self._own_prefix = ""
+        """That of the latest banner that had one."""
         self._writers: set[str] = set()
+        self._tags_each_write = False
 
     def clean(self, pieces: Iterable[str]) -> Iterator[str]:
         for text, following in pairwise(chain(map(self._plain, pieces), [""])):
@@ -132,17 +136,47 @@ class LogCleaner:
             self._prefix = None if is_indentation and not _is_indented(before, lines) else prefix
 
     def _stripped(self, text: str) -> str:
-        return self._prefix.each.sub("\n", "\n" + text)[1:] if self._prefix else text
+        if not self._prefix:
+            return text
+        stripped = self._prefix.each.sub("\n", "\n" + text)[1:]
+        tag = self._prefix.start
+        if not _TAG.fullmatch(self._own_prefix):
+            return stripped
+        # mpirun tags whatever it reads, and an unbuffered compiler writes a word at a time.
+        self._tags_each_write = self._tags_each_write or any(
+            not _is_quoted(stripped, found.start()) for found in tag.finditer(stripped)
+        )
+        if not self._tags_each_write:
+            return stripped
+        for line in () if self.rivals else text.split("\n"):
+            writers = sorted(map(_writer_of, set(tag.findall(line))))
+            if writers and _are_rivals(writers[0], writers[-1]):
+                self.rivals = (writers[0], writers[-1])
+                break
+        return tag.sub("", stripped)
 
     def _note_writer(self, prefix: str) -> None:
-        writer = _TIME.sub("", prefix).strip()
-        if writer != self._writer:
-            # Letters alone may tell a stream or a level.
-            is_rival = _NUMBER.findall(writer) != _NUMBER.findall(self._writer)
-            if is_rival and writer in self._writers:
-                self.rivals = self.rivals or (writer, self._writer)
-            self._writers.add(writer)
-            self._writer = writer
+        previous, writer, self._own_prefix = (
+            _writer_of(self._own_prefix),
+            _writer_of(prefix),
+            prefix,
+        )
+        if writer in self._writers and _are_rivals(writer, previous):
+            self.rivals = self.rivals or (writer, previous)
+        self._writers.add(writer)
+
+
+def _writer_of(prefix: str) -> str:
+    return _TIME.sub("", prefix).strip()
+
+
+def _are_rivals(writer: str, other: str) -> bool:
+    """Letters alone may tell a stream or a level."""
+    return _NUMBER.findall(writer) != _NUMBER.findall(other)
+
+
+def _is_quoted(text: str, position: int) -> bool:
+    return bool(text.count('"', text.rfind("\n", 0, position) + 1, position) % 2)
 
 
 def _banners(text: str) -> Iterator[_Banner]:
@@ -153,7 +187,7 @@ def _banners(text: str) -> Iterator[_Banner]:
         position = text.find("\n", sign.end()) % (len(text) + 1)
         if opening := _OPENING.search(text, line_start, position):
             before = text[line_start : opening.start()]
-            if not before or not (before.count('"') % 2 or _COMMENT.match(before)):
+            if not before or not (_is_quoted(text, opening.start()) or _COMMENT.match(before)):
                 yield _Banner(line_start, opening.start(), position)
 
 

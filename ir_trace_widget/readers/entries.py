@@ -55,8 +55,8 @@ class StreamedEntry(Entry):
         if cleaner.rivals:
             self.warn(
                 "Several processes wrote to this log at once: the dumps of {!r} and {!r} take "
-                "turns, so passes and changes may be false. Keep the lines of one of them, as "
-                "grep -F does.".format(*cleaner.rivals)
+                "turns, so passes and changes may be false. Give each a log of its own, or keep "
+                "the lines of one, as grep -F does.".format(*cleaner.rivals)
             )
 
     def warn(self, *warnings: str) -> None:

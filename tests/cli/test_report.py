@@ -198,6 +198,21 @@ def test_standard_input_and_a_reader_that_stops_early():
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("words", [[LOG, "--format", "json"], ["find", LOG, "add"]])
+def test_a_full_disk_behind_standard_output_is_one_line(words):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([*COMMAND, *words], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.stderr == "ir-trace: error: [Errno 28] No space left on device\n"
+    assert done.returncode == 1
+
+
+def test_running_out_of_memory_after_reading_is_one_line(monkeypatch, capsys):
+    monkeypatch.setattr(os, "fsync", lambda _: bytearray(2**62))
+    assert main([str(LOG)]) == 1
+    assert capsys.readouterr().err.endswith("out of memory; dump fewer passes or functions\n")
+
+
 def test_help_imports_nothing_of_the_library():
     script = "import sys, ir_trace_widget.cli.main as cli; cli.build_parser(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

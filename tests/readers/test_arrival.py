@@ -3,7 +3,7 @@
 import random
 import re
 import textwrap
-from itertools import count
+from itertools import count, pairwise
 
 import pytest
 
@@ -163,6 +163,45 @@ def test_whole_dumps_that_take_turns_are_noticed(seed):
     dumps = BANNER_LINE.split(LOGS["mlir"])
     ranks = ([prefixed(each, lambda _, n=n: f"[rank{n}]:") for each in dumps] for n in (0, 1))
     assert re.search(r"'\[rank.\]:' and '\[rank.\]:' take turns", complaint(mixed(*ranks, seed, 3)))
+
+
+TAGS = [
+    "[1,{rank}]<stderr>:",
+    "Tue Dec 29 04:42:{second:02} 2026<stderr>:",
+    "Tue Dec 29 04:42:{second:02} 2026[1,{rank}]<stderr>:",
+]
+
+
+def tagged_writes(text, tag, seed, rank=0):
+    """As Open MPI 4 tags them: at each line's start, and wherever a read happened to end."""
+    generator = random.Random(seed)
+    words = re.findall(r"(?:\*\*\*|// -----//) IR \w+ |.*? |.*\n", text)
+    assert "".join(words) == text
+    ends = [word.endswith("\n") or generator.random() < 0.3 for word in words]
+    starts = [0, *(at + 1 for at, is_end in enumerate(ends) if is_end)]
+    return [
+        tag.format(rank=rank, second=start // 500 % 60) + "".join(words[start:stop])
+        for start, stop in pairwise(starts)
+    ]
+
+
+@pytest.mark.parametrize("name", LOGS)
+@pytest.mark.parametrize("tag", TAGS)
+@pytest.mark.parametrize("seed", range(2))
+def test_a_tag_before_each_write_is_taken_from_inside_lines_too(name, tag, seed):
+    assert read_data("".join(tagged_writes(LOGS[name], tag, seed))) == read_data(LOGS[name])
+
+
+@pytest.mark.parametrize("name", LOGS)
+def test_two_ranks_in_one_line_are_noticed(name):
+    ranks = (tagged_writes(LOGS[name], TAGS[0], rank, rank) for rank in (0, 1))
+    assert "everal processes" in complaint(mixed(*ranks, seed=0, longest=20))
+
+
+def test_a_string_may_hold_the_prefix():
+    text = LLVM.replace('program.cpp"', '[rank0]: program.cpp"')
+    assert text != LLVM
+    assert read_data(prefixed(text, PREFIXES["torchrun"])) == read_data(text)
 
 
 def test_compilations_that_follow_one_another_are_not_mixed():
