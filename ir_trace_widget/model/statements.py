@@ -57,8 +57,8 @@ class Form(NamedTuple):
     """
 
 
-KIND, DEBUG_TEXT, DEFS, USES = (
-    itemgetter(Form._fields.index(name)) for name in ("kind", "debug", "defs", "uses")
+KIND, OPCODE, DEFS, USES = (
+    itemgetter(Form._fields.index(name)) for name in ("kind", "opcode", "defs", "uses")
 )
 """For `map`, which is several times as quick as a loop."""
 _SHAPE = itemgetter(*map(Form._fields.index, ("operation", "types")))

@@ -11,7 +11,7 @@ from ir_trace_widget.model.statements import Form, Kind, Unit
 _CALLING = re.compile(r"call|invoke|launch|dispatch|submit|^(?:self|cls|Module)\.")
 _NAME = re.compile(r"""@"([^"]+)"|@([\w$.-]+)|(\w+)""")
 
-_CALLED_SYMBOL = re.compile(r'(?:call|invoke) [^@\n]*@("[^"\n]+"|[\w$.-]+)')
+_CALLED_SYMBOL = re.compile(r'@("[^"\n]+"|[\w$.-]+)\(')
 
 Callees = dict[str, Unit]
 

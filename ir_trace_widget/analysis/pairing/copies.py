@@ -5,25 +5,34 @@ its model. A beam search finds the reading of a whole stretch that best fits all
 """
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from heapq import nlargest
+from itertools import compress
 from math import log2
-from operator import itemgetter
+from operator import itemgetter, not_
 
 from ir_trace_widget.analysis.pairing.matching import Matching
 from ir_trace_widget.model.statements import Kind
+from ir_trace_widget.support.memo import Memo
 
-_BEAM = 6
+_BEAM = 16
 _NEAREST = 4
-"""Candidates on each side of the place, for each way in which they are alike."""
-_REACH = 10
+"""Candidates on each side of the place, and among the readers of each operand."""
+_MOST_NEARBY = 32
+"""Candidates in the blocks that control flow leads to or from."""
+_REACH = 8
 """How many of the model's statements a copy may leave out in a row."""
 _GAP = 8
 """How many paired statements may lie within one stretch."""
-_JUMP, _SKIP, _REPEAT = 4.0, 0.3, 0.7
-"""What it costs to start at another place, to leave out a statement, and to copy one again."""
-_OPCODE, _OPERATION, _SHAPE, _OPERAND, _OTHER_OPERAND = 1.0, 0.7, 0.5, 1.5, -0.7
+_MOST_EDGES, _HUB = 3, 4
+"""How far control flow is followed, and how many neighbours make a block lead anywhere."""
+_JUMP, _EDGE, _ELSEWHERE, _AGAIN = 2.5, 0.8, 3.0, 2.0
+"""What it costs to start at another place, for each edge to it or for none, and in one block."""
+_SKIP, _REPEAT = 0.3, 0.7
+"""What it costs to leave out a statement, and to copy one again."""
+_OPCODE, _OPERATION, _SHAPE, _OPERAND, _OTHER_OPERAND = 1.0, 0.5, 0.7, 1.2, -0.4
 
 Path = tuple[int, int, "Path"] | None
 """A new statement, its model, and the choices before that."""
@@ -58,21 +67,23 @@ def _stretches(news: Sequence[int]) -> Iterator[list[int]]:
 class _Search:
     def __init__(self, matching: Matching, olds: range, news: range) -> None:
         self._matching, self._olds, self._news = matching, olds, news
-        self._alike: dict[object, list[int]] = defaultdict(list)
         self._origins: dict[int, set[int]] = {}
         """What each new statement may stand for."""
-        before = matching.before
-        for old in olds:
-            self._alike[before.forms[old].opcode].append(old)
+        self._producers: Memo[int, set[int]] = Memo(self._all_producers)
+        self._alike: dict[str, list[int]] = defaultdict(list)
+        for old, form in enumerate(matching.before.forms[olds.start : olds.stop], olds.start):
+            self._alike[form.opcode].append(old)
 
     def models(self, stretch: list[int]) -> dict[int, int]:
         backward, forms = self._matching.backward, self._matching.after.forms
         wanted = set(stretch)
-        places = self._places(stretch)
+        self._places, self._edges = self._places_of(stretch), self._edges_from(stretch)
+        self._costs: Memo[int, float] = Memo(self._cost)
+        self._nearby: Memo[str, list[int]] = Memo(self._cheapest)
         beam: list[State] = [(0.0, -_REACH - 1, None)]
         for new in range(stretch[0], stretch[-1] + 1):
             if new in wanted:
-                beam = self._advance(beam, new, places)
+                beam = self._advance(beam, new)
             elif backward[new] >= 0 and forms[new].kind is Kind.OPERATION:
                 score, _, path = beam[0]
                 beam = nlargest(_BEAM, [*beam, (score - 1, backward[new], path)], itemgetter(0))
@@ -82,7 +93,7 @@ class _Search:
         self._origins |= {new: {old} for new, old in models.items()}
         return models
 
-    def _places(self, stretch: list[int]) -> list[int]:
+    def _places_of(self, stretch: list[int]) -> list[int]:
         """Where the statements around the stretch were."""
         backward, forms = self._matching.backward, self._matching.after.forms
         sides = range(stretch[0], self._news.start - 1, -1), range(stretch[-1], self._news.stop)
@@ -92,31 +103,93 @@ class _Search:
         )
         return [old for old in found if old in self._olds] or [self._olds.start]
 
-    def _advance(self, beam: list[State], new: int, places: list[int]) -> list[State]:
+    @cached_property
+    def _neighbours(self) -> dict[int, set[int]]:
+        """Of each block after, those that it names or that name it."""
+        after = self._matching.after
+        labels = [at for at in self._news if after.forms[at].kind is Kind.LABEL]
+        values = {after.first_values[at]: at for at in labels}
+        neighbours = defaultdict(set)
+        reads = after.reads[self._news.start : self._news.stop]
+        for at in compress(self._news, map(not_, map(values.keys().isdisjoint, reads))):
+            for value in values.keys() & after.reads[at]:
+                neighbours[after.parents[at]].add(values[value])
+                neighbours[values[value]].add(after.parents[at])
+        return neighbours
+
+    def _edges_from(self, stretch: list[int]) -> dict[int, int]:
+        """For blocks before, how many that are not new lie between them and the stretch."""
+        backward = self._matching.backward
+        edges = dict.fromkeys(map(self._matching.after.parents.__getitem__, stretch), 0)
+        waiting = deque(edges)
+        while waiting and len(edges) < len(stretch) + _MOST_NEARBY * _HUB:
+            block = waiting.popleft()
+            others = self._neighbours.get(block, set())
+            length = edges[block] + (backward[block] >= 0) * (1 + (len(others) > _HUB))
+            for other in sorted(others - edges.keys()) if length <= _MOST_EDGES else ():
+                edges[other] = length
+                waiting.append(other) if backward[other] >= 0 else waiting.appendleft(other)
+        return {backward[block]: count for block, count in edges.items() if backward[block] >= 0}
+
+    def _cost(self, old: int) -> float:
+        far = log2(1 + min(abs(old - place) for place in self._places) / _REACH)
+        edges = self._edges.get(self._matching.before.parents[old])
+        return _JUMP + far / 8 + (_ELSEWHERE + far / 4 if edges is None else _EDGE * edges)
+
+    def _cheapest(self, opcode: str) -> list[int]:
+        alike, parents = self._alike.get(opcode, []), self._matching.before.parents
+        found = set()
+        for start in (*self._edges, *self._places):
+            at = bisect_left(alike, start)
+            if start in self._edges:
+                own = alike[at : at + _MOST_NEARBY]
+                found.update(old for old in own if parents[old] == start)
+            else:
+                found.update(alike[max(at - _NEAREST, 0) : at + _NEAREST])
+        return sorted(sorted(found), key=self._costs.__getitem__)[:_MOST_NEARBY]
+
+    def _all_producers(self, old: int) -> set[int]:
+        """A copy in another turn of a loop reads what a merge would have handed on."""
+        before = self._matching.before
+        found = set(before.producers(old))
+        for producer in list(found):
+            merged = before.producers(producer)
+            if len(merged) <= 2 * _HUB and any(
+                before.forms[at].kind is Kind.LABEL for at in merged
+            ):
+                found.update(merged)
+        return found
+
+    def _advance(self, beam: list[State], new: int) -> list[State]:
         before, after = self._matching.before, self._matching.after
-        form, shape = after.forms[new], after.shapes[new]
-        operands = [found for at in after.producers(new) if (found := self._stands_for(at))]
+        form, shape, parents = after.forms[new], after.shapes[new], before.parents
+        producers = after.producers(new)[:_REACH]
+        operands = [found for at in producers if (found := self._stands_for(at))]
         best = {state[1]: state for state in beam}
         gains = {}
-        for old in self._candidates(new, beam, places, operands):
+        for old in self._candidates(form.opcode, beam, operands):
             gain = _OPCODE + _SHAPE * (before.shapes[old] == shape)
             gain += _OPERATION * (before.forms[old].operation == form.operation)
-            producers = before.producers(old)
             for origins in operands:
-                gain += _OTHER_OPERAND if origins.isdisjoint(producers) else _OPERAND
-            distance = min(abs(old - place) for place in places)
+                gain += _OTHER_OPERAND if origins.isdisjoint(self._producers[old]) else _OPERAND
             score, _, path = beam[0]
-            score -= _JUMP + log2(1 + distance / _REACH) / 2
+            score -= self._costs[old]
             for own, last, way in beam:
+                if own <= score:
+                    break
                 if 0 <= old - last <= _REACH:
                     own -= _SKIP * (old - last - 1) if old > last else _REPEAT
-                    if own > score:
-                        score, path = own, way
+                elif last >= 0 and parents[old] == parents[last]:
+                    own -= _AGAIN
+                else:
+                    continue
+                if own > score:
+                    score, path = own, way
             gains[old] = score + gain
             if old not in best or score + gain > best[old][0]:
                 best[old] = score + gain, old, (new, old, path)
         beam = nlargest(_BEAM, best.values(), itemgetter(0))
-        likely = {old for old, score in gains.items() if score > beam[0][0] - 2}
+        likely = {old for old, score in gains.items() if score > beam[0][0] - 3}
         # What has no model, such as a splat, passes on what it reads.
         self._origins[new] = likely or set().union(*operands)
         return beam
@@ -125,25 +198,14 @@ class _Search:
         old = self._matching.backward[new]
         return {old} if old >= 0 else self._origins.get(new, set())
 
-    def _candidates(
-        self, new: int, beam: list[State], places: list[int], operands: list[set[int]]
-    ) -> set[int]:
-        before, after = self._matching.before, self._matching.after
-        alike = self._alike.get(after.forms[new].opcode, [])
-        if len(alike) <= 4 * _NEAREST:
-            return set(alike)
-        shape = after.shapes[new]
-        if shape not in self._alike:
-            self._alike[shape] = [old for old in alike if before.shapes[old] == shape]
-        found = set()
+    def _candidates(self, opcode: str, beam: list[State], operands: list[set[int]]) -> list[int]:
+        alike = self._alike.get(opcode, [])
+        if len(alike) <= _MOST_NEARBY // 2:
+            return alike
+        found = set(self._nearby[opcode])
         for _, last, _ in beam:
             found.update(alike[bisect_left(alike, last) : bisect_left(alike, last + _REACH + 1)])
-        producers = [at for origins in operands for at in sorted(origins)[:_NEAREST]]
-        for group in (alike, self._alike[shape]):
-            for place in places:
-                at = bisect_left(group, place)
-                found.update(group[max(at - _NEAREST, 0) : at + _NEAREST])
-        for producer in producers:
+        for producer in [at for origins in operands for at in sorted(origins)[:_NEAREST]]:
             at = bisect_left(alike, producer)
-            found.update(alike[at : at + 2])
-        return found
+            found.update(alike[at : at + _NEAREST])
+        return sorted(found)

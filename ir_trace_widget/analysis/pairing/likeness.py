@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
+from itertools import compress
 
-from ir_trace_widget.analysis.pairing.matching import Program, Scope
-from ir_trace_widget.model.statements import Kind
+from ir_trace_widget.analysis.pairing.matching import Matching, Program, Scope
+from ir_trace_widget.model.statements import OPCODE, Kind, Unit
+from ir_trace_widget.registry import language_named
 
 Likeness = Callable[[Program, Iterable[int]], dict[int, Hashable]]
 Keys = dict[int, Hashable]
@@ -72,3 +74,25 @@ def candidates(scope: Scope, likeness: Likeness) -> tuple[Keys, Keys]:
         {old: key for old, key in olds.items() if key in shared},
         {new: key for new, key in news.items() if key in shared},
     )
+
+
+def set_apart_by_allocation(matching: Matching, old: Unit, new: Unit) -> None:
+    """Where allocations go, so do their loads and stores, which look like any others."""
+    pattern = language_named(old.language).graph_rules.allocation
+    if not pattern or len(old.lines) <= len(new.lines):
+        return
+    sides = (
+        (matching.before, matching.before.spans[old]),
+        (matching.after, matching.after.spans[new]),
+    )
+    slots = []
+    for program, span in sides:
+        opcodes = list(map(OPCODE, program.forms[span.start : span.stop]))
+        allocating = set(filter(re.compile(pattern).search, set(opcodes)))
+        found = compress(span, map(allocating.__contains__, opcodes)) if allocating else ()
+        slots.append({program.first_values[at] for at in found if program.forms[at].defs})
+    if len(slots[0]) > len(slots[1]):
+        for (program, span), own in zip(sides, slots, strict=True):
+            for at in span:
+                if not own.isdisjoint(program.reads[at]):
+                    program.shapes[at] += 1

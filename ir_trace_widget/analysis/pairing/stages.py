@@ -41,6 +41,7 @@ def match(matching: Matching, plan: UnitPlan, parser: Parser) -> list[Link]:
                 matching.pair(*pair)
             continue
         _pair_headers(matching, *spans)
+        likeness.set_apart_by_allocation(matching, old, new)
         inlined = pair_inlined(matching, old, new, callees, parser, alone) if callees else None
         if inlined is None and may_settle:
             settle(matching, *spans)

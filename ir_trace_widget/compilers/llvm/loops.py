@@ -5,14 +5,15 @@ the pass left. The other blocks are taken to be as they were, and are numbered t
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from heapq import nsmallest
+from heapq import nlargest
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Levenshtein
 
 from ir_trace_widget.compilers.llvm.bodies import Block, Lines, is_number, split_blocks
-from ir_trace_widget.compilers.llvm.numbering import Numbering, outline
+from ir_trace_widget.compilers.llvm.numbering import Numbering, outline, sketch
 from ir_trace_widget.languages.llvm.lexing import EXITS, LOOP, NAME, PREHEADER
 
 _DEFINITION = re.compile(r"^(?:  %(?=\d+ = )|(?=\d+:))(\d{1,9})", re.MULTILINE)
@@ -22,10 +23,12 @@ _COPY = 100_000_000
 """Added to a number, it makes one that the function does not use."""
 _FINAL = "\1"
 """Before a name, it keeps that from being renumbered."""
-_CANDIDATES = 4
+_CANDIDATES = 8
+_PLACE_WEIGHT = 0.25
 _LEAST_SIMILARITY = 0.4
 UNKNOWN = "unknown."
 """Begins the name of a value or block whose new number no dump tells."""
+_FLAGS = re.compile(r" (?:nuw|nsw|inbounds|nneg|samesign)\b")
 _INCOMING = re.compile(r"\[ ([^][]+), %([^][ ]+) \]")
 
 
@@ -55,21 +58,27 @@ class ControlFlow:
     def _successors(self, label: str) -> Iterator[str]:
         return (each for each in self.by_label[label].successors if each in self.by_label)
 
-    def loop(self, header: str, order: Sequence[str]) -> tuple[str, ...]:
-        """The loop's lines, with its blocks in the order of another dump's, where that fits."""
+    def entries(self, header: str) -> list[str]:
+        return [label for label in self._predecessors[header] if label not in self.latches[header]]
+
+    def members(self, header: str) -> set[str]:
         members, waiting = {header}, list(self.latches[header])
         while waiting:
             if (label := waiting.pop()) not in members:
                 members.add(label)
                 waiting += self._predecessors[label]
-        inside = list(order)
+        return members
+
+    def loop(self, header: str, order: Sequence[str]) -> tuple[str, ...]:
+        """The loop's lines, with its blocks in the order of another dump's, where that fits."""
+        members, inside = self.members(header), list(order)
         if len(order) == len(members) and all(map(is_number, [*order, *members])):
             # Numbers shift, but they rise through the function.
             shifted = dict(zip(sorted(order, key=int), sorted(members, key=int), strict=True))
             inside = [shifted[label] for label in order]
         if set(inside) != members or inside[0] != header:
             inside = sorted(members, key=self._finished.__getitem__, reverse=True)
-        entries = [label for label in self._predecessors[header] if label not in members]
+        entries = self.entries(header)
         exits = [to for label in inside for to in self._successors(label) if to not in members]
         lines: list[str] = []
         if len(entries) == 1 and len(self.by_label[entries[0]].successors) == 1:
@@ -84,6 +93,8 @@ class ControlFlow:
 
 
 class Spliced(NamedTuple):
+    header: str
+    """Its label before the pass."""
     loop: Lines
     """As it was last known."""
     old: Lines
@@ -108,45 +119,61 @@ def _parts(lines: Lines) -> _Parts:
     return _Parts(preheader, split_blocks(lines[start:stop]), list(exits.values()))
 
 
-def splice_loop(function: Lines, printed: Lines) -> Spliced | None:
-    """None if no loop of the function is like the printed one."""
+def splice_loop(function: Lines, printed: Lines, done: str = "") -> Spliced | None:
+    """None if no loop is like the printed one. `done` is the header that the pass just left."""
     flow, new = ControlFlow(function), _parts(printed)
-    known = _likest(flow, new, printed) if new.members else None
-    if known is None:
+    header = _likest(flow, new, done) if new.members else None
+    if header is None:
         return None
+    known = flow.loop(header, [block.label for block in new.members])
     known, old = Numbering(printed).restate([(known, printed), (function, ())])
     if known == printed:
-        return Spliced(known, old, old, is_exact=True)
+        return Spliced(header, known, old, old, is_exact=True)
     blocks = [
         each._replace(lines=old[each.start :][: len(each.lines)]) for each in flow.by_label.values()
     ]
     splice = _Splice(blocks, _parts(known), new)
     head = old[: blocks[0].start]
-    return Spliced(known, old, (*head, *splice.text().split("\n"), "}"), splice.is_exact)
+    return Spliced(header, known, old, (*head, *splice.text().split("\n"), "}"), splice.is_exact)
 
 
 def similarity(one: Lines, other: Lines) -> float:
     return Indel.normalized_similarity(outline(one), outline(other))
 
 
-def _likest(flow: ControlFlow, new: _Parts, printed: Lines) -> Lines | None:
+def _likest(flow: ControlFlow, new: _Parts, done: str) -> str | None:
+    """The header of the loop that holds the same operations, in any order, at about that place."""
     labels = [block.label for block in new.members]
+    wanted = _operations(new.members)
+    hoisted = _operations(new.preheader + new.exits)
 
-    def distance(header: str) -> int:
-        if is_number(header) and is_number(labels[0]):
-            return abs(int(header) - int(labels[0]))
-        return (header != labels[0]) + (header not in labels)
+    def nearness(header: str) -> float:
+        if not (is_number(header) and is_number(labels[0])):
+            return (header == labels[0]) + (header in labels)
+        places = [(header, labels[0], wanted.total() + 4)]
+        places += zip(flow.entries(header), [at.label for at in new.preheader], [4], strict=False)
+        return sum(
+            1 / (1 + abs(int(old or 0) - int(own or 0)) / scale)
+            for old, own, scale in places
+            if is_number(old or "0") and is_number(own or "0")
+        )
 
     best, most = None, _LEAST_SIMILARITY
-    for header in nsmallest(_CANDIDATES, flow.latches, key=distance):
-        lines = flow.loop(header, labels)
-        likeness = similarity(lines, printed)
-        # Look-alike loops are told apart by their places.
-        if likeness > most:
-            best, most = lines, likeness + 0.1
-        if most >= 1:
+    for header in nlargest(_CANDIDATES, flow.latches, key=nearness):
+        if 1 + _PLACE_WEIGHT * nearness(header) <= most:
             break
+        own = _operations([flow.by_label[label] for label in flow.members(header)])
+        # What left the loop may be found beside it.
+        shared = (own & wanted).total() + ((own - wanted) & hoisted).total() / 4
+        likeness = 2 * shared / (own.total() + wanted.total())
+        likeness -= _PLACE_WEIGHT * (header == done)
+        if (score := likeness + _PLACE_WEIGHT * nearness(header)) > most:
+            best, most = header, score
     return best
+
+
+def _operations(blocks: list[Block]) -> Counter[bytes]:
+    return Counter(sketch([_FLAGS.sub("", "\n".join(block.lines[1:])) for block in blocks]))
 
 
 class _Splice:

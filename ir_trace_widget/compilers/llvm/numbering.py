@@ -17,7 +17,9 @@ from ir_trace_widget.languages.llvm.lexing import is_attributes_comment
 from ir_trace_widget.languages.llvm.references import REFERENCE, Split, split_references
 
 _NUMBER = re.compile(r"(?<=[%!#\n])\d+(?:: +; preds = .*)?")
-_QUICK_REFERENCE = re.compile(r"[#!]\d+")
+# Each starts with a literal, which makes the search several times as quick.
+_METADATA, _GROUP = re.compile(r"!\d+"), re.compile(r"#\d+")
+_LOCAL = re.compile(r"%[-\w$.]+")
 _SURE_VOTE, _MOVED_VOTE = 1000, 600
 """What a line that stayed or moved counts for, against one for a line that took another's place."""
 
@@ -38,8 +40,8 @@ def sketch(lines: Sequence[str]) -> list[bytes]:
 def cited(lines: Sequence[str]) -> list[str]:
     text = "\n".join(lines)
     if '"' in text:
-        return list(filter(None, REFERENCE.findall(text)))
-    return _QUICK_REFERENCE.findall(text)
+        text = " ".join(REFERENCE.findall(text))
+    return _METADATA.findall(text) + _GROUP.findall(text)
 
 
 class Numbering:
@@ -91,6 +93,8 @@ def _renamed(lines: Lines, moved: dict[str, str]) -> Lines:
 def _vote(old: Lines, new: Lines, votes: Votes) -> list[str]:
     """Gives all that `old` cites."""
     sketches = sketch(old), sketch(new)
+    if len(old) > len(new) and _slot_count(sketches[0]) > _slot_count(sketches[1]):
+        sketches = _with_slots_apart(old), _with_slots_apart(new)
     same: tuple[list[str], list[str]] = [], []
     loose: tuple[dict[int, Split], dict[int, Split]] = {}, {}
 
@@ -136,6 +140,19 @@ def _vote(old: Lines, new: Lines, votes: Votes) -> list[str]:
                 _MOVED_VOTE,
             )
     return names
+
+
+def _slot_count(lines: list[bytes]) -> int:
+    return b"".join(lines).count(b"=alloca")
+
+
+def _with_slots_apart(lines: Lines) -> list[bytes]:
+    """Where stack slots go, so do their loads and stores, which look like any others."""
+    slots = {line.split()[0] for line in lines if " = alloca " in line}
+    return [
+        (own + "*" * (not slots.isdisjoint(_LOCAL.findall(line)))).encode(errors="surrogatepass")
+        for line, own in zip(lines, outline(lines), strict=True)
+    ]
 
 
 def _may_cite(line: str) -> bool:

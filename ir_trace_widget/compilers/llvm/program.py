@@ -23,8 +23,8 @@ from ir_trace_widget.languages.llvm.lexing import (
 from ir_trace_widget.languages.llvm.references import defined_number
 from ir_trace_widget.plugin import Memo, Snapshot, SnapshotPool
 
-_SAME_LOOP = 0.8
-"""How alike two dumps must be to rule out that one loop holds the other."""
+_SAME_LOOP = 0.5
+"""How alike two dumps of one loop are at least."""
 
 
 class Sides(NamedTuple):
@@ -48,6 +48,7 @@ class Program:
         self._machine: dict[str, Snapshot] = {}
         self._last_loop: Snapshot | None = None
         """If nothing else has been printed since."""
+        self._last_loop_pass = ""
         self._loop_passes: dict[str, dict[str, None]] = {}
         """By function, those that changed it since it was printed whole."""
         self._inlined: set[str] = set()
@@ -150,15 +151,19 @@ class Program:
         if own is last:
             known = self._snapshots[function] if function else None
             return Sides(own, own, whole=(known, known) if known else None)
+        is_again, self._last_loop_pass = dump.name == self._last_loop_pass, dump.name
+        header = next((block.label for block in loop_blocks(last.lines)), "") if last else ""
         spliced = None
         if function and not dump.is_cut_off:
-            spliced = splice_loop(function, body.snapshot.lines)
+            spliced = splice_loop(function, body.snapshot.lines, header if is_again else "")
         other = self._loop_snapshot(spliced.loop, dump.scope) if spliced else None
         is_printed = False
         if last and last.lines[0] == own.lines[0] and other != own:
-            least = similarity(other.lines, own.lines) if other else 0.5
-            if (likeness := similarity(last.lines, own.lines)) >= least:
-                is_printed = likeness > _SAME_LOOP
+            if spliced:
+                is_same = is_printed = header == spliced.header
+            else:
+                is_same = similarity(last.lines, own.lines) >= _SAME_LOOP
+            if is_same:
                 (lines,) = Numbering(own.lines).restate([(last.lines, own.lines)])
                 other = self._snapshots[lines]
         if not spliced or not spliced.is_exact:

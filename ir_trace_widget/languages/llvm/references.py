@@ -10,7 +10,7 @@ from ir_trace_widget.plugin import Memo, digest
 
 REFERENCE = re.compile(rf"{STRING}|;.*|([#!]\d+)\b")
 _DEFINITION = re.compile(r"\s*(?:attributes\s+(?=#))?([#!]\d+)\s*=\s*")
-_ANY_DEFINITION = re.compile(r"\n[ \t]*(?:attributes\s|[#!]\d)")
+_SIGNS_OF_TABLES = ("!{", "DI", "attributes")
 _HOLE = "\0"
 _DEBUG_OPERAND = "!debug"
 
@@ -66,7 +66,7 @@ class Resolver:
         self._digests = Memo(_digest)
 
     def resolve(self, lines: tuple[str, ...]) -> tuple[str, ...]:
-        if not _ANY_DEFINITION.search("\n".join(("", *lines))):
+        if not any(map("\n".join(lines).__contains__, _SIGNS_OF_TABLES)):
             return lines
         marked = [line for line in lines if "!" in line or "#" in line]
         nodes = {node.name: node for node in map(self._nodes.__getitem__, marked) if node}
