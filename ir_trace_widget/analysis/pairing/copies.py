@@ -5,7 +5,7 @@ its model. A beam search finds the reading of a whole stretch that best fits all
 """
 
 from bisect import bisect_left
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from heapq import nlargest
@@ -33,6 +33,7 @@ _JUMP, _EDGE, _ELSEWHERE, _AGAIN = 2.5, 0.8, 3.0, 2.0
 _SKIP, _REPEAT = 0.3, 0.7
 """What it costs to leave out a statement, and to copy one again."""
 _OPCODE, _OPERATION, _SHAPE, _OPERAND, _OTHER_OPERAND = 1.0, 0.5, 0.7, 1.2, -0.4
+_RARITY = 1.0
 
 Path = tuple[int, int, "Path"] | None
 """A new statement, its model, and the choices before that."""
@@ -70,6 +71,7 @@ class _Search:
         self._origins: dict[int, set[int]] = {}
         """What each new statement may stand for."""
         self._producers: Memo[int, set[int]] = Memo(self._all_producers)
+        self._shapes = Counter(matching.before.shapes[olds.start : olds.stop])
         self._alike: dict[str, list[int]] = defaultdict(list)
         for old, form in enumerate(matching.before.forms[olds.start : olds.stop], olds.start):
             self._alike[form.opcode].append(old)
@@ -167,13 +169,17 @@ class _Search:
         operands = [found for at in producers if (found := self._stands_for(at))]
         best = {state[1]: state for state in beam}
         gains = {}
+        sameness = _SHAPE + _RARITY * (self._shapes[shape] <= 2 and bool(operands))
         for old in self._candidates(form.opcode, beam, operands):
-            gain = _OPCODE + _SHAPE * (before.shapes[old] == shape)
+            gain = _OPCODE + sameness * (before.shapes[old] == shape)
             gain += _OPERATION * (before.forms[old].operation == form.operation)
-            for origins in operands:
-                gain += _OTHER_OPERAND if origins.isdisjoint(self._producers[old]) else _OPERAND
+            others = sum(map(self._producers[old].isdisjoint, operands))
+            gain += _OTHER_OPERAND * others + _OPERAND * (len(operands) - others)
+            cost = self._costs[old]
+            if operands and not others and before.shapes[old] == shape:
+                cost = min(cost, _JUMP + _EDGE + cost / 8)
             score, _, path = beam[0]
-            score -= self._costs[old]
+            score -= cost
             for own, last, way in beam:
                 if own <= score:
                     break

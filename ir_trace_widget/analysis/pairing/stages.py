@@ -117,7 +117,7 @@ def _pair_alike(scope: Scope, alike: Likeness) -> None:
 
 
 def _pair_edited(scope: Scope) -> None:
-    for stage in (dataflow.follow_operands, dataflow.follow_users, position.align_gaps):
+    for stage in (dataflow.follow_users, dataflow.follow_operands, position.align_gaps):
         _run(stage, scope, likeness.same_opcode)
     loose = scope.olds if scope.is_open() else []
     _run(position.align_gaps, scope, likeness.same_family)
