@@ -13,7 +13,7 @@ from ir_trace_widget.report.page import render_page
 from ir_trace_widget.report.stored import Json
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
-from ir_trace_widget.support.files import PathLike, write_atomically
+from ir_trace_widget.support.files import PathLike, writable_path, write_atomically
 
 
 class Scene(NamedTuple):
@@ -47,8 +47,9 @@ class View(Tabular):
 
     def save(self, path: PathLike, *, graphs: bool = True) -> Path:
         """Write one offline HTML page. Without `graphs` it leaves out the layout engine."""
+        target = writable_path(path)
         store, state = self._scene()
-        return write_atomically(path, page_text(store, state, graphs=graphs))
+        return write_atomically(target, page_text(store, state, graphs=graphs))
 
     def _repr_mimebundle_(self, **_options: Any) -> Json | None:
         return DISPLAY.bundle(self)

@@ -41,19 +41,11 @@ def emit_data(text: str, output: str | None = None) -> None:
 
 
 def check_output(output: str | None, inputs: list[str]) -> None:
-    """Refuses before the work what writing would refuse after it."""
-    if output is None or output == "-":
-        return
-    check_output_spares(output, inputs)
-    target = os.path.expanduser(output)
-    folder = os.path.dirname(target) or "."
-    if os.path.isdir(target or "."):
-        raise TraceError(f"output path is a directory: {target or '.'}; name a file in it")
-    if not os.path.isdir(folder):
-        raise TraceError(f"output directory does not exist: {folder}; create it first")
-    is_special = os.path.exists(target) and not os.path.isfile(target)
-    if not is_special and not os.access(os.path.dirname(os.path.realpath(target)), os.W_OK):
-        raise TraceError(f"cannot write {target}: its directory is not writable")
+    from ir_trace_widget.support.files import writable_path
+
+    if output is not None and output != "-":
+        check_output_spares(output, inputs)
+        writable_path(output)
 
 
 def check_output_spares(output: str | None, inputs: list[str]) -> None:

@@ -104,3 +104,12 @@ def test_a_function_tells_which_run_of_a_pass_is_meant():
 def test_slips_get_a_way_out(slip, error, message):
     with pytest.raises(error, match=message):
         slip(transformer())
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("no/a.html", "does not exist"), ("", "is a directory")]
+)
+def test_a_bad_output_path_is_reported_before_the_work(name, cause, tmp_path, monkeypatch):
+    monkeypatch.setattr("ir_trace_widget.api.view.page_text", lambda *_, **__: pytest.fail("late"))
+    with pytest.raises(irt.TraceError, match=cause):
+        irt.Trace.from_snapshots([("input", "a"), ("pass", "b")]).save(tmp_path / name)
