@@ -20,7 +20,7 @@ from ir_trace_widget.graph.presentation import SvgGraphPresentation
 from ir_trace_widget.model.language import Location
 from ir_trace_widget.model.steps import Side, TraceRecord
 from ir_trace_widget.readers.snapshots import from_named_texts
-from ir_trace_widget.report.table import Table
+from ir_trace_widget.report.table import LazyRows, Table
 from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike
 from ir_trace_widget.support.wording import counted
@@ -231,11 +231,10 @@ class Trace(View):
         return Scene(self._store, self._store.state)
 
     def _table(self) -> Table:
-        rows = [
-            (step.number, "  " * step.depth + record_of(step).title, outcome_of(step))
-            for step in self.steps
-            if step.changed or step.status == "failed"
-        ]
+        rows = LazyRows(
+            [step for step in self.steps if step.changed or step.status == "failed"],
+            lambda step: (step.number, "  " * step.depth + record_of(step).title, outcome_of(step)),
+        )
         caption = " ".join([self._headline() + ".", *self.warnings, *self.notes])
         return Table(caption, ("step", "pass", "lines"), rows)
 

@@ -66,6 +66,11 @@ class StepRecord:
         return self.whole or self.compared
 
     @property
+    def snapshots(self) -> tuple[Snapshot, ...]:
+        """Every text that it holds."""
+        return self.before, self.after, *(self.whole or ())
+
+    @property
     def compared(self) -> tuple[Snapshot, Snapshot]:
         """The texts to compare. With one side missing, no change can be claimed."""
         return (

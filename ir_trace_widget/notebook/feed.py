@@ -1,7 +1,8 @@
 """Sending a trace to the browser in batches, as it grows and as it is analysed."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from threading import RLock
 from typing import NamedTuple
 
@@ -17,8 +18,9 @@ from ir_trace_widget.support.pacing import Pacer
 BATCH_SECONDS = 0.25
 IDLE_SHARE = 3
 """After a batch, how many times as long to leave the compiler alone."""
-MAX_LINES_AT_ONCE = 100_000
-"""A trace whose distinct functions hold more lines is shown first, and analysed behind."""
+MAX_LINES_AT_ONCE = 200_000
+"""A trace whose distinct texts hold more is shown first, and analysed behind."""
+STEPS_PER_CHUNK = 400
 
 _Staging = Callable[[PayloadBuilder], object]
 
@@ -43,13 +45,13 @@ class Feed:
         """The steps that are listed, and not yet analysed."""
         self._filler = Pacer(self._fill, 0, 0)
         self._filling = threading.Lock()
-        self._is_filled = batch.is_growing or not _is_large(store, batch.record)
+        self._is_filled = batch.is_growing or not _is_large(batch.record)
         self._is_closed = False
         if self._is_filled:
             self._add(batch)
         else:
             self._pending = set(range(len(batch.record.steps)))
-            self._seal(lambda builder: builder.stage_texts(batch.record))
+            self._seal(lambda builder: builder.stage_outline(batch.record))
         store.listeners.append(self._on_change)
         # Another thread may have recorded while the first chunk was built.
         if not self._is_sent(self._batch()):
@@ -66,7 +68,7 @@ class Feed:
                 self._add(batch)
             elif is_news and batch.record.steps is self._sent.record.steps:
                 self._sent = batch
-                self._seal(lambda builder: builder.stage_texts(batch.record))
+                self._seal(lambda builder: builder.stage_texts(batch.record, ()))
             if has_ended:
                 self._has_grown = False
             if is_news:
@@ -110,6 +112,9 @@ class Feed:
             state = self._store.program(record)
             jobs = plan_jobs(state, range(len(record.steps)), (), with_flow=True)
             with working_on(jobs, self._store.analyzer) as parts:
+                for start in range(0, len(record.steps), STEPS_PER_CHUNK):
+                    indices = range(len(record.steps))[start : start + STEPS_PER_CHUNK]
+                    self._send(partial(self._stage_texts, indices))
                 self._send(lambda builder: builder.stage_annexes(record))
                 for job, part in zip(jobs, parts, strict=True):
                     if self._is_closed:
@@ -123,11 +128,15 @@ class Feed:
     def _send_part(self, job: Job, part: Part) -> None:
         with self._lock:
             self._pending.difference_update(index for index, _ in job.steps)
-            self._send(lambda builder: builder.stage_part(job, part))
+            indices = [index for index, _ in job.steps]
+            self._send(partial(self._stage_texts, indices), lambda at: at.stage_part(job, part))
 
-    def _send(self, stage: _Staging) -> None:
+    def _stage_texts(self, indices: Iterable[int], builder: PayloadBuilder) -> None:
+        builder.stage_texts(self._sent.record, indices)
+
+    def _send(self, *stages: _Staging) -> None:
         with self._lock:
-            self._seal(stage)
+            self._seal(*stages)
             self._deliver(self.payload, False)
 
     def _on_change(self) -> None:
@@ -148,9 +157,15 @@ class Feed:
         self._build(lambda builder: builder.add(batch.record, is_growing=batch.is_growing))
         self._sent = batch
 
-    def _seal(self, stage: _Staging) -> None:
+    def _seal(self, *stages: _Staging) -> None:
         is_growing, record = self._sent
-        self._build(lambda builder: (stage(builder), builder.seal(record, is_growing=is_growing)))
+
+        def chunk(builder: PayloadBuilder) -> None:
+            for stage in stages:
+                stage(builder)
+            builder.seal(record, is_growing=is_growing)
+
+        self._build(chunk)
 
     def _build(self, chunk: _Staging) -> None:
         """An interrupt would leave the builder half way, so then a new one retraces its steps."""
@@ -164,11 +179,9 @@ class Feed:
         self._builder, self.payload = builder, builder.payload
 
 
-def _is_large(store: Store, record: TraceRecord) -> bool:
-    parser = store.analyzer.parser
-    with paused_collector():
-        units = {unit for step in record.steps for unit in step_units(parser, step)}
-    return sum(len(unit.lines) for unit in units) > MAX_LINES_AT_ONCE
+def _is_large(record: TraceRecord) -> bool:
+    snapshots = {snapshot for step in record.steps for snapshot in step.snapshots}
+    return sum(len(snapshot.lines) for snapshot in snapshots) > MAX_LINES_AT_ONCE
 
 
 Deliver = Callable[[Payload, bool], None]

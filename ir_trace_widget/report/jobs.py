@@ -73,7 +73,7 @@ def step_task(parser: Parser, step: StepRecord, hop: Hop | None = None) -> Task:
 
 
 def step_units(parser: Parser, step: StepRecord) -> Iterator[Unit]:
-    for snapshot in dict.fromkeys((step.before, step.after, *(step.whole or ()))):
+    for snapshot in dict.fromkeys(step.snapshots):
         yield from parser.module(snapshot).units
 
 

@@ -1,7 +1,6 @@
 """Building the payload, a chunk at a time, so that a live trace can grow."""
 
-from collections.abc import Iterable, Sequence
-from copy import copy
+from collections.abc import Iterable
 
 from ir_trace_widget.analysis.analyzer import Analyzer
 from ir_trace_widget.analysis.state import ProgramState
@@ -18,6 +17,7 @@ from ir_trace_widget.report.stored import (
     Payload,
     StoredEncoder,
     heading,
+    outlined,
     pack,
 )
 from ir_trace_widget.report.workers import working_on
@@ -27,6 +27,7 @@ from ir_trace_widget.support.progress import tracked
 # The flow is sent whole each time, so a long live trace sends it only as it grows by a share.
 _SHORT_TRACE_STEPS = 500
 _FLOW_GROWTH = 1.25
+_LATER = [kind for kind in ANNEXES if kind not in NEEDED_AT_ONCE]
 
 
 class PayloadBuilder:
@@ -36,12 +37,12 @@ class PayloadBuilder:
         self._analyzer = analyzer
         self._stored = StoredEncoder(analyzer.parser)
         self._annexes = {kind: create(analyzer.parser) for kind, create in ANNEXES.items()}
-        self._unannexed: list[StoredEncoder] = []
         self._texts: Numbering[str] = Numbering()
         self._texts[""]  # So 0 is no text.
         self._tasks: Numbering[Task] = Numbering()
         self._done: set[Unit | Task] = set()
-        self._sent: Sequence[StepRecord] = ()
+        self._sent: dict[int, StepRecord] = {}
+        self._outlined: set[int] = set()
         self._steps_in_flow = 0
         self._has_graphs = False
         self.payload: Payload = {
@@ -65,37 +66,43 @@ class PayloadBuilder:
         with_flow = not (is_early and is_growing)
         with paused_collector():
             state = state or ProgramState(self._analyzer, record.steps)
-            jobs = plan_jobs(state, self._unsent(record), self._done, with_flow=with_flow)
+            indices = self._unsent(record, range(len(record.steps)))
+            jobs = plan_jobs(state, indices, self._done, with_flow=with_flow)
             with working_on(jobs, self._analyzer) as parts:
-                self.stage_texts(record)
-                self.stage_annexes(record)
+                self.stage_texts(record, indices)
+                self._annex(_LATER, self._stored, record)
                 for job, part in zip(tracked(jobs, "Analysing passes"), parts, strict=True):
                     self.stage_part(job, part)
             if with_flow:
                 self.stage_flow(state)
             return self.seal(record, is_growing=is_growing)
 
-    def _unsent(self, record: TraceRecord) -> list[int]:
-        sent = self._sent
-        return [
-            at for at, step in enumerate(record.steps) if at >= len(sent) or sent[at] is not step
-        ]
+    def _unsent(self, record: TraceRecord, indices: Iterable[int]) -> list[int]:
+        return [at for at in indices if self._sent.get(at) is not record.steps[at]]
 
-    def stage_texts(self, record: TraceRecord) -> None:
-        """The new steps, which the viewer lists as not yet analysed."""
+    def stage_outline(self, record: TraceRecord) -> None:
+        """The list of steps, without their texts."""
+        self._outlined = set(range(len(record.steps)))
+        self._stage(outlined(record), sorted(self._outlined))
+
+    def stage_texts(self, record: TraceRecord, indices: Iterable[int]) -> None:
+        """Of those steps that are new, which the viewer lists as not yet analysed."""
+        indices = self._unsent(record, indices)
+        self._sent |= {at: record.steps[at] for at in indices}
+        self._outlined.difference_update(indices)
+        self._stage(record, indices)
+
+    def _stage(self, record: TraceRecord, indices: list[int]) -> None:
         stored = self._stored
-        self._source = pack(stored.encode(record, self._unsent(record)))
-        self._sent = record.steps
+        self._source = self._packed(stored.encode(record, indices))
         languages = dict.fromkeys(snapshot.language for snapshot in stored.new_snapshots)
         self._head["languages"] = {name: _language(language_named(name)) for name in languages}
         self._head["names"] = [unit.name for unit in stored.new_units]
         self._annex(NEEDED_AT_ONCE, stored, record)
-        self._unannexed.append(copy(stored))
 
     def stage_annexes(self, record: TraceRecord) -> None:
-        later = [kind for kind in ANNEXES if kind not in NEEDED_AT_ONCE]
-        while self._unannexed:
-            self._annex(later, self._unannexed.pop(0), record)
+        """Once all the texts of an outline are staged, in whatever order."""
+        self._annex(_LATER, self._stored.as_one_chunk(record), record)
 
     def _annex(self, kinds: Iterable[str], stored: StoredEncoder, record: TraceRecord) -> None:
         found = ([kind, self._annexes[kind](stored, record)] for kind in kinds)
@@ -143,12 +150,15 @@ class PayloadBuilder:
         derived = " ".join((pack(self._head | {"growing": is_growing}), *self._parts))
         self.payload = {
             "version": FORMAT_VERSION,
-            "source": [*self.payload["source"], self._source or pack(heading(record))],
+            "source": [*self.payload["source"], self._source or self._packed(heading(record))],
             "derived": [*self.payload["derived"], derived],
             "has_graphs": self._has_graphs,
         }
         self._begin()
         return self.payload
+
+    def _packed(self, source: Json) -> str:
+        return pack(source | {"is_partial": True} if self._outlined else source)
 
     def _units(self, units: Iterable[Unit]) -> list[int]:
         return list(map(self._stored.units.__getitem__, units))

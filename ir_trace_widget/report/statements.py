@@ -1,7 +1,7 @@
 """A unit's statements as columns, for the viewer. js/src/payload/table.ts reads them."""
 
 from itertools import chain, compress, count, repeat
-from operator import eq, sub
+from operator import eq, ne, sub
 
 from ir_trace_widget.model.statements import DEFS, UNBOUND, USES, Form, Statements, Unit
 from ir_trace_widget.report.stored import Json, Numbering
@@ -32,7 +32,7 @@ class TableEncoder:
                 unbound.append(names[at])
         table: Json = {
             "templates": [known.get(id(form)) or self._add(form) for form in forms],
-            "parents": list(map(sub, range(len(forms)), statements.parents)),
+            "parents": _runs(statements.parents),
             "names": "\n".join(chain.from_iterable(map(DEFS, forms))),
             "reads": distances,
         }
@@ -51,3 +51,11 @@ class TableEncoder:
         template = kind, opcode, operation, types, debug, len(defs), len(uses), operands
         number = self._template_of[id(form)] = self.templates[template] + 1
         return number
+
+
+def _runs(parents: list[int]) -> list[int]:
+    """For each row of siblings, how far above its first the parent lies, and its length."""
+    firsts = [0, *compress(count(1), map(ne, parents, parents[1:]))][: len(parents)]
+    distances = map(sub, firsts, map(parents.__getitem__, firsts))
+    lengths = map(sub, [*firsts[1:], len(parents)], firsts)
+    return list(chain.from_iterable(zip(distances, lengths, strict=False)))

@@ -4,7 +4,8 @@ import base64
 import json
 import zlib
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import MISSING, fields
+from copy import copy
+from dataclasses import MISSING, fields, replace
 from itertools import accumulate, chain
 from operator import sub
 from typing import Any, TypedDict, TypeVar
@@ -77,6 +78,7 @@ _STEP_DEFAULTS = {
 }
 
 
+_BULKY = ("whole", "origins")
 _LONG_LINE = 2000
 
 
@@ -85,6 +87,17 @@ def heading(record: TraceRecord) -> Json:
     lists = dict.fromkeys(("lines", "literals", "blocks", "snapshots", "steps"), ())
     texts = {"title": record.title, "warnings": record.warnings, "notes": record.notes}
     return {**texts, **lists, "attachments": {}}
+
+
+def outlined(record: TraceRecord) -> TraceRecord:
+    """With texts that only tell whether a step changed its own."""
+    same, other = Snapshot(()), Snapshot(("",))
+    blank = {name: _STEP_DEFAULTS[name] for name in _BULKY}
+    steps = [
+        replace(step, before=same, after=same if step.before == step.after else other, **blank)
+        for step in record.steps
+    ]
+    return replace(record, steps=tuple(steps))
 
 
 class StoredEncoder:
@@ -130,6 +143,15 @@ class StoredEncoder:
             "steps": steps,
             "attachments": attachments,
         }
+
+    def as_one_chunk(self, record: TraceRecord) -> "StoredEncoder":
+        """A copy to which all that it has encoded of a record is new, in order."""
+        whole = copy(self)
+        whole.new_steps = list(record.steps)
+        whole.new_snapshots = list(dict.fromkeys(at for s in record.steps for at in s.snapshots))
+        modules = map(self._parser.module, whole.new_snapshots)
+        whole.new_units = list(dict.fromkeys(unit for each in modules for unit in each.units))
+        return whole
 
     def _cut(self, line: str) -> list[str | int]:
         """So that a constant is stored once, whatever changes around it."""
@@ -196,6 +218,8 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
                 values["whole"] = snapshots[each["whole"][0]], snapshots[each["whole"][1]]
             steps[index] = StepRecord(**values)
         attachments |= last["attachments"]
+    if last.get("is_partial"):
+        raise ValueError("it was saved before all its texts had arrived")
     return TraceRecord(
         last["title"],
         tuple(steps[index] for index in range(len(steps))),

@@ -1,18 +1,37 @@
 """Small tables, as aligned text and as HTML, for places where no script runs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ir_trace_widget.report.terminal import printable
 
 MAX_SHOWN_ROWS = 60
 
+Row = Sequence[object]
+Item = TypeVar("Item")
+
+
+class LazyRows(Sequence[Row]):
+    """For rows that cost something, of which a cell shows only the first."""
+
+    def __init__(self, items: Sequence[Item], row_of: Callable[[Item], Row]) -> None:
+        self._count, self._row_at = len(items), lambda index: row_of(items[index])
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = range(self._count)[index]
+        return (
+            list(map(self._row_at, chosen)) if isinstance(chosen, range) else self._row_at(chosen)
+        )
+
 
 class Table(NamedTuple):
     caption: str
     columns: Sequence[str]
-    rows: Sequence[Sequence[object]]
+    rows: Sequence[Row]
 
     def shortened(self) -> "Table":
         """For a cell's output, which a long trace must not flood."""

@@ -72,7 +72,7 @@ def pypto(bench):
     page = bench.folder / "peer.html"
     if bench.options.pypto_ir_trace:
         peer = cost_of([*shlex.split(bench.options.pypto_ir_trace), stack10, "-o", page], 1)
-        bench.ratio("stack10: pypto-ir-trace / ours", peer.seconds, cost.seconds, at_least=50)
+        bench.ratio("stack10: pypto-ir-trace / ours", peer.seconds, cost.seconds, at_least=100)
         bench.figure("stack10: pypto-ir-trace's memory", peer.megabytes, "MB")
         bench.figure("stack10: pypto-ir-trace's page", page.stat().st_size / 1e6, "MB")
     if bench.options.tilelang_python:

@@ -6,6 +6,7 @@ import ir_trace_widget as irt
 from ir_trace_widget.notebook.feed import Feed
 from ir_trace_widget.report.stored import decode_stored, unpack
 from tests.capturing.xdsl_programs import PASSES, Do, compile_module
+from tests.corpus import SAMPLES
 
 
 def watch(trace):
@@ -70,3 +71,52 @@ def test_an_interrupted_batch_is_sent_whole_afterwards(monkeypatch):
     assert has_ended
     assert (payload["source"][:1], payload["derived"][:1]) == (first["source"], first["derived"])
     assert steps_in(payload) == trace._store.record.steps
+
+
+@pytest.fixture
+def large(monkeypatch):
+    """A trace that counts as large."""
+    monkeypatch.setattr("ir_trace_widget.notebook.feed.MAX_LINES_AT_ONCE", 0)
+    monkeypatch.setattr("ir_trace_widget.report.jobs.JOB_LINES", 200)
+    monkeypatch.setattr("ir_trace_widget.report.workers.MAX_WORKERS", 1)
+    return irt.load(SAMPLES / "llvm" / "changed.log.xz")
+
+
+def analysed_in(payload):
+    heads = (unpack(chunk.split()[0], 10**8) for chunk in payload["derived"])
+    return [index for head in heads for index, _ in head["steps"]]
+
+
+def test_a_large_trace_is_listed_first_and_then_analysed_from_the_chosen_step(large):
+    feed, deliveries = watch(large)
+    assert (analysed_in(feed.payload), feed.is_complete) == ([], False)
+    assert len(unpack(feed.payload["source"][0], 10**8)["steps"]) == len(large.steps)
+    with pytest.raises(ValueError, match="before all its texts had arrived"):
+        steps_in(feed.payload)
+    feed.attend_to(large.steps[30].number)
+    while not deliveries.get(timeout=30)[1]:
+        pass
+    assert feed.is_complete
+    assert analysed_in(feed.payload) == [30, *range(len(large.steps))]
+    assert steps_in(feed.payload) == large._store.record.steps
+
+
+def test_a_page_takes_over_the_work_of_a_widget(large, monkeypatch, tmp_path):
+    expected = irt.load(SAMPLES / "llvm" / "changed.log.xz").save(tmp_path / "a.html").read_bytes()
+    watch(large)[0].complete()
+    monkeypatch.delattr("ir_trace_widget.report.workers.run_job")
+    assert large.save(tmp_path / "b.html").read_bytes() == expected
+
+
+def test_what_is_added_to_a_trace_that_awaits_analysis_arrives_too(large):
+    feed, _ = watch(large)
+    large._store.note("A note.")
+    feed.flush()
+    assert (unpack(feed.payload["source"][-1], 10**8)["notes"][-1], feed.is_complete) == (
+        "A note.",
+        False,
+    )
+    large.record("by hand", large.steps[-1].after.text + "; more\n")
+    feed.flush()
+    assert feed.is_complete
+    assert steps_in(feed.payload) == large._store.record.steps

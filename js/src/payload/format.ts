@@ -52,6 +52,7 @@ export type RawTemplate = [number, string, number, number, number, number, numbe
 export interface RawTable {
   /** Counted from 1 within their part. */
   templates: number[];
+  /** For each row of siblings, how far above its first the parent lies, and its length. */
   parents: number[];
   names: string;
   reads: (number | null)[];

@@ -61,7 +61,11 @@ export class Table {
     this.templates = raw.templates.map((id) => templates[id - 1]);
     const count = this.templates.length;
     this.starts = offsets(count, (index) => raw.lengths?.[index] ?? 1);
-    this.parents = raw.parents.map((distance, index) => index - distance);
+    this.parents = [];
+    for (let at = 0; at < raw.parents.length; at += 2) {
+      const parent = this.parents.length - raw.parents[at];
+      for (let left = raw.parents[at + 1]; left; left--) this.parents.push(parent);
+    }
     this.firstValues = offsets(count, (index) => this.templates[index].defCount);
     this.firstReads = offsets(count, (index) => this.templates[index].useCount);
     this.names = raw.names.split("\n");
@@ -108,5 +112,8 @@ export function plainTable(lines: string[]): Table {
     operation: line.trim(),
   }));
   const ids = lines.map((_, at) => at + 1);
-  return new Table({ templates: ids, parents: ids, names: "", reads: [], outputs: 0 }, templates);
+  return new Table(
+    { templates: ids, parents: [1, lines.length], names: "", reads: [], outputs: 0 },
+    templates,
+  );
 }

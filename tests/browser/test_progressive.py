@@ -1,0 +1,34 @@
+"""A large trace in JupyterLab shows before it is analysed."""
+
+from playwright.sync_api import expect
+
+from tests.browser.viewer import heading, step
+from tests.corpus import SAMPLES
+
+# The trace counts as large, and its analysis waits for the test.
+HELD = f"""
+import threading, ir_trace_widget as irt
+from ir_trace_widget.notebook import feed
+go_on, plan = threading.Event(), feed.plan_jobs
+feed.MAX_LINES_AT_ONCE = 0
+feed.plan_jobs = lambda *given, **named: go_on.wait() and plan(*given, **named)
+widget = irt.TraceWidget({str(SAMPLES / "llvm" / "changed.log.xz")!r})
+later = [each.number for each in widget.trace.steps if each.changed][5]
+widget
+"""
+
+
+def test_the_list_and_clicked_diffs_come_first_and_the_rest_follows(lab):
+    notebook = lab(HELD)
+    viewer = notebook.run(0)
+    expect(viewer.locator(".cell").first).to_be_visible()
+    expect(viewer.locator(".analysing")).to_be_visible()
+    later = notebook.evaluate("later")
+    step(viewer, int(later)).click()
+    expect(heading(viewer)).to_contain_text(later)
+    viewer.locator(".cell", has_text=" = ").first.click()
+    expect(viewer.locator(".not-ready")).to_contain_text("The history is not ready")
+    notebook.evaluate("go_on.set()")
+    expect(viewer.locator(".analysing")).to_have_count(0)
+    expect(viewer.locator(".not-ready")).to_have_count(0)
+    expect(heading(viewer)).to_contain_text(later)
