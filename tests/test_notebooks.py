@@ -51,13 +51,14 @@ def needs_of(path):
     ids=lambda path: path.stem,
 )
 def test_notebook_runs(path, tmp_path):
-    if needs_of(path).get("extended"):
-        pytest.importorskip("tvm", reason="tests/capturing runs it in TVM's own environment")
+    if compiler := needs_of(path).get("needs"):
+        pytest.importorskip(compiler, reason="tests/capturing runs it in its own environment")
     run_notebook(path, tmp_path)
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_notebook_is_small_and_holds_no_widget_state(path):
+def test_notebook_is_small_and_holds_outputs_but_no_widget_state(path):
+    assert any(cell.get("outputs") for cell in nbformat.read(path, 4).cells)
     assert path.stat().st_size < MAX_BYTES
     assert "widgets" not in nbformat.read(path, 4).metadata
     assert "vnd.jupyter.widget-view" not in path.read_text(encoding="utf-8")

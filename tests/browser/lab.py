@@ -19,7 +19,6 @@ from tests.corpus import ROOT
 
 _SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "notebook-extension/tracker": {"windowingMode": "none"},
 }
 _NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 

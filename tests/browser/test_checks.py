@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 import ir_trace_widget as irt
 from ir_trace_widget.testing import CannotRun, DeviceTime
 from tests.browser.accessibility import serious_findings
+from tests.browser.fitting import misfits_by_tab
 from tests.testing.pipelines import trace_of
 
 
@@ -69,6 +70,11 @@ def test_the_sidebar_and_the_overview(show, checks, scheme, width):
     page.get_by_text("Overview").click()
     expect(page.locator(".chart", has_text="Verdict")).to_contain_text("failed ✗")
     expect(page.locator(".chart", has_text="Latency")).to_contain_text("median ± MAD 28 µs")
+
+
+@pytest.mark.parametrize("width", [700, 480])
+def test_latencies_and_line_counts_keep_apart_in_a_narrow_cell(show, checks, width):
+    assert misfits_by_tab(show(checks, width=width, height=620).locator(".viewer")) == {}
 
 
 def test_a_bisection_opens_on_the_diff_and_names_its_suspects(show):

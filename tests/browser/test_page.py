@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import ir_trace_widget as irt
 from tests.browser.accessibility import serious_findings
+from tests.browser.fitting import misfits_by_tab
 from tests.browser.viewer import button, cell, choose, heading, step
 from tests.corpus import SAMPLES, transformer
 from tests.made_traces import trace_of
@@ -125,3 +126,4 @@ def test_nothing_overlaps_or_is_cut_off_in_a_narrow_cell(show, width):
         page.get_by_role("tab", name=tab).click()
         expect(page.locator(".status-line")).to_be_visible()
         assert page.locator(".viewer").evaluate(MISPLACED) == []
+    assert misfits_by_tab(page.locator(".viewer")) == {}

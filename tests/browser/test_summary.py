@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import ir_trace_widget as irt
 from tests.browser.accessibility import serious_findings
+from tests.browser.fitting import misfits
 from tests.browser.sheets import rows
 from tests.browser.viewer import button
 from tests.corpus import ROOT
@@ -86,6 +87,7 @@ def test_nothing_is_cut_off_in_a_box_in_jupyterlab(lab):
     output.locator(".sheet tr", has_text="FusedSwiGLU").wait_for()
     parts = output.locator(".view :is(.toolbar, .status-line, .sheet, .memory-tabs)")
     assert parts.count() == 6
+    assert [misfits(each) for each in output.locator(".viewer").all()] == [[], []]
     assert (
         parts.evaluate_all("(all) => all.filter((it) => it.scrollWidth > it.clientWidth).length")
         == 0

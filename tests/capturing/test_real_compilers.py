@@ -14,10 +14,11 @@ from tests.corpus import ROOT
     [
         ("IR_TRACE_TVM_PYTHON", "tests/capturing/real/tvm_cases.py"),
         ("IR_TRACE_TVM_PYTHON", "tests/test_notebooks.py::test_notebook_runs[tvm_lowering]"),
+        ("IR_TRACE_ML_PYTHON", "tests/test_notebooks.py::test_notebook_runs[jax_copies]"),
         ("IR_TRACE_TILELANG_PYTHON", "tests/capturing/real/tilelang_cases.py"),
         ("IR_TRACE_FHELIUM_PYTHON", "tests/capturing/real/fhelium_cases.py"),
     ],
-    ids=["tvm", "tvm_notebook", "tilelang", "fhelium"],
+    ids=["tvm", "tvm_notebook", "jax_notebook", "tilelang", "fhelium"],
 )
 def test_in_the_compilers_environment(variable, tests, tmp_path):
     if variable not in os.environ:

@@ -3,9 +3,11 @@
 import copy
 import json
 import re
+from unittest.mock import Mock
 
 import ipywidgets
 import pytest
+from ipykernel.kernelbase import Kernel
 
 import ir_trace_widget as irt
 from ir_trace_widget.report.page import asset
@@ -23,8 +25,19 @@ def _no_widgets_left():
     ipywidgets.Widget.close_all()
 
 
+def with_kernel(widget):
+    """Without one, ipywidgets 7 sends no change, and its channel counts as closed."""
+    if ipywidgets.__version__ < "8":
+        widget.comm.kernel, widget.comm._closed = (
+            Mock(spec=Kernel, session=Mock(), iopub_socket=None),
+            False,
+        )
+    return widget
+
+
 def sent_by(widget):
     messages = []
+    with_kernel(widget)
     widget._send = lambda message, buffers=None: messages.append(message)
     return messages
 
@@ -69,7 +82,7 @@ def test_hosts_that_ask_for_bundles_leave_a_bounded_number_of_feeds(monkeypatch)
     assert [len(trace._store.listeners) for trace in traces] == [0, 0, 1, 1]
 
     # As marimo does when the cell runs again.
-    irt.TraceWidget(traces[0]).comm.close()
+    with_kernel(irt.TraceWidget(traces[0])).comm.close()
     irt.TraceWidget()
     assert traces[0]._store.listeners == []
 

@@ -28,6 +28,8 @@ export interface SheetData {
 
 export const ROW_HEIGHT = 22;
 const MAX_CHARACTERS = 44;
+/** Texts and bars give way to this, before a sheet scrolls sideways. */
+const MIN_CHARACTERS = 12;
 
 export function textOf(cell: Cell, isSigned = false): string {
   if (typeof cell === "string") return cell;
@@ -72,6 +74,10 @@ export function Sheet({ data, current }: { data: SheetData; current?: unknown })
   };
   useKeptEffect(viewer, `${name} current`, showCurrent, [current, height], height > 0);
   const shown = rowsInView(tops, scrollTop, height);
+  const trackOf = (width: number, at: number) => {
+    const least = isNumeric[at] && at !== barred ? width : Math.min(width, MIN_CHARACTERS);
+    return `minmax(calc(${least}ch + 14px), calc(${width}ch + 14px))`;
+  };
   const spacer = (count: number) => <tbody style={{ height: `${count * ROW_HEIGHT}px` }} />;
   return (
     <div
@@ -82,7 +88,7 @@ export function Sheet({ data, current }: { data: SheetData; current?: unknown })
       <table
         aria-label={caption}
         aria-rowcount={rows.length + 1}
-        style={{ "--columns": widths.map((each) => `calc(${each}ch + 14px)`).join(" ") }}
+        style={{ "--columns": widths.map(trackOf).join(" ") }}
       >
         <thead>
           <tr>
