@@ -1,5 +1,6 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import ast
 import os
 import re
 import subprocess
@@ -29,6 +30,15 @@ def test_python_examples_run(page, tmp_path):
         [sys.executable, script], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", list(filter(examples_of, PAGES)), ids=lambda page: page.name)
+def test_what_shows_in_a_cell_ends_its_example(page):
+    """A cell displays only its last expression."""
+    for _, code in _EXAMPLE.findall(page.read_text(encoding="utf-8")):
+        before, found, after = code.partition("# in a cell")
+        if found:
+            assert (after.count("\n"), type(ast.parse(before).body[-1])) == (1, ast.Expr), code
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 import ir_trace_widget as irt
 from tests.browser.lab import expect_graph
 from tests.browser.viewer import heading, step
+from tests.corpus import ROOT
+from tests.test_docs import examples_of
 
 SETUP = """
 import time, ipywidgets, ir_trace_widget as irt
@@ -147,3 +149,12 @@ def test_a_growing_trace_stays_put_and_outlives_its_kernel(lab, new_page):
     notebook.reopen_without_kernel(is_trusted=False)
     expect(notebook.cell(0).locator("table")).to_contain_text("last")
     expect(notebook.cell(1).locator("table")).to_be_visible()
+
+
+def test_the_manuals_label_follows_a_click(lab):
+    example = examples_of(ROOT / "docs/notebooks.md").partition("irt.set_display_mode")[0]
+    cell = lab(example).run(0)
+    label = cell.locator(".widget-label")
+    expect(label).to_have_text("now at step 11", timeout=60_000)
+    step(cell, 9).click()
+    expect(label).to_have_text("now at step 9")

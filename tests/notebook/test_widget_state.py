@@ -29,7 +29,7 @@ def with_kernel(widget):
     """Without one, ipywidgets 7 sends no change, and its channel counts as closed."""
     if ipywidgets.__version__ < "8":
         widget.comm.kernel, widget.comm._closed = (
-            Mock(spec=Kernel, session=Mock(), iopub_socket=None),
+            Mock(spec=Kernel, session=Mock(), iopub_socket=None, comm_manager=Mock()),
             False,
         )
     return widget

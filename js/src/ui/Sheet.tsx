@@ -130,7 +130,7 @@ export function Sheet({ data, current }: { data: SheetData; current?: unknown })
                       key={at}
                       class={`${isNumeric[at] ? "sheet-number" : ""} ${tone}`}
                       style={bar}
-                      title={text.length > widths[at] ? text.slice(0, 2000) : undefined}
+                      title={text.length > MIN_CHARACTERS ? text.slice(0, 2000) : undefined}
                     >
                       {text}
                     </td>
