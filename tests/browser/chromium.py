@@ -5,8 +5,10 @@ import shutil
 from contextlib import contextmanager
 from urllib.parse import urlparse
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+PATIENCE_MS = 60_000
+"""A wait ends as soon as it can, so this costs only a failing test, and spares a busy machine."""
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
@@ -18,6 +20,7 @@ def find_chromium():
 
 @contextmanager
 def running_chromium():
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET)
         yield browser
@@ -34,6 +37,6 @@ def watched_page(browser, problems, *, width=1440, height=900, **options):
 
     context.route(lambda url: urlparse(url).hostname not in (None, "127.0.0.1"), refuse)
     page = context.new_page()
-    page.set_default_timeout(15_000)
+    page.set_default_timeout(PATIENCE_MS)
     page.on("pageerror", lambda error: problems.append(f"{error}\n{error.stack}"))
     return page

@@ -84,7 +84,7 @@ def running_server(home, module="jupyterlab", route="doc/tree"):
 def expect_graph(viewer):
     """Every host hands the layout engine over in its own way."""
     viewer.get_by_role("tab", name="Graph").click()
-    expect(viewer.locator(".graph-node").first).to_be_attached(timeout=60_000)
+    expect(viewer.locator(".graph-node").first).to_be_attached()
 
 
 def _cell(cell):

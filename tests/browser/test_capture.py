@@ -37,7 +37,7 @@ def test_a_trace_grows_in_place_and_is_kept_when_the_user_interrupts(lab):
     notebook = lab(SETUP, GROWING, PLAIN, "irt.pass_diff(parse(), PASSES, None)")
     notebook.run(0)
     cell = notebook.run(1, wait=False)
-    expect(cell.locator(".step")).to_have_count(3, timeout=60_000)
+    expect(cell.locator(".step")).to_have_count(3)
     expect(heading(cell)).to_have_text("1 cse")
     step(cell, 2).click()
     cell.locator('[data-side="after"][data-line="3"] .gutter').click()

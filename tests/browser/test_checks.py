@@ -97,6 +97,6 @@ def test_a_displayed_trace_gains_its_verdicts_and_the_kernel_survives_a_crash(la
         "print('culprit:', trace.check(run).first_bad.name)",
     )
     viewer = notebook.run(0)
-    expect(viewer.locator(".step")).to_have_count(2, timeout=60_000)
+    expect(viewer.locator(".step")).to_have_count(2)
     expect(notebook.run(1)).to_contain_text("culprit: guilty")
     expect(viewer.locator(".step .badge")).to_have_text("crashed")

@@ -222,7 +222,7 @@ def test_a_graph_and_its_presentation_in_jupyterlab(lab):
     )
     output = notebook.run(0)
     box = output.locator(".graph-node", has_text="opcode: scf.for")
-    box.click(timeout=60_000)
+    box.click()
     assert notebook.evaluate("widget.selection") == "{'side': 'after', 'line': 6}"
 
 

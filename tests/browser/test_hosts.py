@@ -70,7 +70,7 @@ def test_notebook_7(browser, tmp_path):
         notebook.evaluate("irt.notebook.bundle._current.close()")
         notebook.page.reload()
         notebook.wait_for_kernel()
-        expect(heading(cell)).to_have_text("34 MemoryReuse", timeout=60_000)
+        expect(heading(cell)).to_have_text("34 MemoryReuse")
         expect(heading(growing)).to_have_text("1 in")
         expect_graph(cell)
 
@@ -78,7 +78,7 @@ def test_notebook_7(browser, tmp_path):
         notebook.restart_kernel()
         notebook.save()
         notebook.reload()
-        expect(heading(cell)).to_contain_text("11 ", timeout=60_000)
+        expect(heading(cell)).to_contain_text("11 ")
         expect(heading(growing)).to_have_text("1 in")
         expect_graph(cell)
         notebook.close()
@@ -106,10 +106,10 @@ def test_marimo(browser, tmp_path):
         opening = ["4 ConvertToSSA", "34 MemoryReuse", "34 MemoryReuse", "1 cse"]
         expect(heading(page)).to_have_text(opening, timeout=120_000)
         step(page.locator(".ir-trace").nth(1), 22).click()
-        expect(page.get_by_text("Python sees step 22.")).to_be_visible(timeout=30_000)
-        expect(heading(page).nth(2)).to_have_text("22 ExpandMixedKernel", timeout=30_000)
+        expect(page.get_by_text("Python sees step 22.")).to_be_visible()
+        expect(heading(page).nth(2)).to_have_text("22 ExpandMixedKernel")
         page.get_by_label("Add a pass").press_sequentially("canonicalize\n")
-        expect(heading(page).last).to_have_text("2 canonicalize", timeout=60_000)
+        expect(heading(page).last).to_have_text("2 canonicalize")
         expect_graph(page.locator(".ir-trace").nth(2))
         page.context.close()
     finally:

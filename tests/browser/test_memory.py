@@ -190,7 +190,7 @@ def test_plans_arrive_in_a_growing_trace_in_jupyterlab(lab):
         "trace.memory(capacities=16 * 2**20)[0]",
     )
     live = notebook.run(0)
-    expect(live.get_by_role("tab", name="Summary")).to_be_visible(timeout=60_000)
+    expect(live.get_by_role("tab", name="Summary")).to_be_visible()
     notebook.run(1)
     live.get_by_role("tab", name="Memory").click()
     button(live, "Go to 3 LIR, the first that has them").click()

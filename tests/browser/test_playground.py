@@ -22,7 +22,7 @@ def test_a_pipeline_is_edited_and_each_attempt_is_compared_with_the_last(lab):
     cell, page = notebook.run(0), notebook.page
     title, verdict = heading(cell), cell.locator(".play-verdict")
     names, add = cell.locator(".play-name"), cell.get_by_label("Add a pass")
-    expect(title).to_have_text("1 CSE", timeout=60_000)
+    expect(title).to_have_text("1 CSE")
     expect(cell.get_by_role("button", name="Passes against previous")).to_be_disabled()
 
     # Typed key by key, as JupyterLab would take `a` and `c` for its own.
@@ -88,13 +88,13 @@ def test_a_mistake_is_mended_in_place_and_the_work_outlasts_the_kernel(lab):
     notebook.run(0)
     cell, page = notebook.run(1), notebook.page
     names, editor = cell.locator(".play-name"), cell.get_by_label("Input IR")
-    expect(names).to_have_text(["cze"], timeout=60_000)
+    expect(names).to_have_text(["cze"])
     names.first.click()
     cell.get_by_label("Edit the pass").fill("cse")
     editor.click()
     expect(names).to_have_text(["cse"])
     mark = cell.locator(".play-mark")
-    expect(mark).to_have_text("✕ use of undeclared SSA value name", timeout=30_000)
+    expect(mark).to_have_text("✕ use of undeclared SSA value name")
     expect(mark).to_have_attribute("data-line", "6")
 
     button(cell, "Go to the error in line 6").click()
@@ -102,7 +102,7 @@ def test_a_mistake_is_mended_in_place_and_the_work_outlasts_the_kernel(lab):
         page.keyboard.press(key)
     expect(mark).to_have_count(0)
     page.keyboard.press("Shift+Enter")
-    expect(heading(cell)).to_have_text("1 CSE", timeout=30_000)
+    expect(heading(cell)).to_have_text("1 CSE")
     expect(editor).to_be_focused()
     assert notebook.evaluate(f"play.ir == {MLIR!r}, play.ignore") == (
         "(True, ['format', 'names', 'debug'])"
@@ -114,7 +114,7 @@ def test_a_mistake_is_mended_in_place_and_the_work_outlasts_the_kernel(lab):
     page.keyboard.press("Tab")
     page.keyboard.type(")\n")
     expect(names).to_have_text(["cse", "func.func(canonicalize)"])
-    expect(heading(cell)).to_have_text("2 Canonicalizer", timeout=30_000)
+    expect(heading(cell)).to_have_text("2 Canonicalizer")
 
     notebook.restart_kernel()
     cell.get_by_label("Run cse", exact=True).uncheck()
@@ -134,10 +134,10 @@ def test_a_step_opens_in_a_playground_below_its_viewer(lab):
     step(cell, 3).click()
     expect(heading(cell)).to_have_text("3 InstCombinePass")
     button(cell, "Open in the playground").click()
-    expect(cell.locator(".play-name")).to_have_text(["instcombine"], timeout=60_000)
+    expect(cell.locator(".play-name")).to_have_text(["instcombine"])
     expect(heading(cell)).to_have_text(["3 InstCombinePass", "1 InstCombinePass"])
     assert notebook.evaluate("widget.playground.ir == widget.trace.step(3).before.text") == "True"
     cell.get_by_label("Add a pass").press_sequentially("globaldce\n")
-    expect(heading(cell).last).to_contain_text("GlobalDCEPass", timeout=30_000)
+    expect(heading(cell).last).to_contain_text("GlobalDCEPass")
     button(cell, "Close the playground").click()
     expect(heading(cell)).to_have_count(1)

@@ -40,7 +40,7 @@ def saved(data):
 def test_each_viewer_reopens_and_exports_where_it_was_at_the_last_save(lab, new_page):
     notebook = lab(EXAMPLE, BOX, FILLED_LATER, FILL, "time.sleep(600)")
     page, (first, box, late, _) = notebook.page, map(notebook.run, range(4))
-    expect(heading(box)).to_have_text(["1 fold", "1 fold"], timeout=60_000)
+    expect(heading(box)).to_have_text(["1 fold", "1 fold"])
     expect(heading(late)).to_have_text("2 late")
     notebook.run(4, wait=False)
     step(box, 2).last.click()
@@ -62,7 +62,7 @@ def test_each_viewer_reopens_and_exports_where_it_was_at_the_last_save(lab, new_
     notebook.restart_kernel()
     notebook.save()
     notebook.reload()
-    expect(heading(page)).to_have_text(places, timeout=60_000)
+    expect(heading(page)).to_have_text(places)
     expect(first.locator('.cell-selected[data-side="after"]')).to_have_attribute("data-line", "9")
     expect(first.locator("table")).to_be_hidden()
 
@@ -83,12 +83,12 @@ def test_after_a_reload_the_stored_viewer_serves_until_the_kernel_answers(lab):
     wait = "import os\nwhile not os.path.exists('answer'): time.sleep(0.05)"
     notebook = lab(EXAMPLE.replace("\ntrace\n", "\nwidget = irt.TraceWidget(trace)\nwidget"), wait)
     cell = notebook.run(0)
-    expect(heading(cell)).to_have_text("4 ConvertToSSA", timeout=60_000)
+    expect(heading(cell)).to_have_text("4 ConvertToSSA")
     notebook.save()
     notebook.reload()
     # The kernel's viewer has taken over once Python can move it.
     notebook.evaluate("setattr(widget, 'step', 7)")
-    expect(heading(cell)).to_contain_text("7 ", timeout=60_000)
+    expect(heading(cell)).to_contain_text("7 ")
     expect(cell.locator(".ir-trace")).to_have_count(1)
 
     notebook.run(1, wait=False)
@@ -112,14 +112,14 @@ def test_an_output_with_no_analysis_for_this_viewer(lab):
     ]
     notebook = lab(saved(FORMAT_1), *(saved(fresh | {MIME_TYPE: each}) for each in others))
     old, other, large, newer = map(notebook.cell, range(4))
-    expect(heading(old)).to_have_text("2 rename", timeout=60_000)
-    expect(heading(other)).to_have_text("1 fold", timeout=60_000)
-    expect(newer.get_by_role("status")).to_contain_text("upgrade ir-trace-widget", timeout=60_000)
+    expect(heading(old)).to_have_text("2 rename")
+    expect(heading(other)).to_have_text("1 fold")
+    expect(newer.get_by_role("status")).to_contain_text("upgrade ir-trace-widget")
     expect(newer.locator("table")).to_be_visible()
     expect(large.locator("table")).to_be_visible()
     expect(large.get_by_role("status")).to_contain_text("too large to store with its analysis. Run")
     button(large, "Analyse it now").click()
-    expect(heading(large)).to_have_text("1 fold", timeout=60_000)
+    expect(heading(large)).to_have_text("1 fold")
 
     # As before a server that was running during the install has been restarted.
     notebook.page.route("**/ir-trace/analysis*", lambda route: route.fulfill(status=404))
@@ -137,10 +137,10 @@ def test_no_key_is_lost_while_an_output_is_rewritten(lab):
         "    cells._outputs[0]._publish(update=True); time.sleep(0.02)",
     )
     cell = notebook.run(0)
-    expect(heading(cell)).to_have_text("1 p1", timeout=60_000)
+    expect(heading(cell)).to_have_text("1 p1")
     step(cell, 2).click()
     expect(heading(cell)).to_have_text("2 p2")
-    expect(notebook.run(1, wait=False)).to_contain_text("rewriting", timeout=60_000)
+    expect(notebook.run(1, wait=False)).to_contain_text("rewriting")
     cell.locator(".viewer").focus()
     notebook.page.keyboard.type("j" * 60, delay=15)
     expect(heading(cell)).to_have_text("62 p62")

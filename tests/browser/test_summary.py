@@ -83,7 +83,7 @@ def test_nothing_is_cut_off_in_a_box_in_jupyterlab(lab):
         "ipywidgets.HBox([irt.TraceWidget(each) for each in views])"
     )
     output = notebook.run(0)
-    output.locator(".graph-node").first.wait_for(timeout=60_000)
+    output.locator(".graph-node").first.wait_for()
     output.locator(".sheet tr", has_text="FusedSwiGLU").wait_for()
     parts = output.locator(".view :is(.toolbar, .status-line, .sheet, .memory-tabs)")
     assert parts.count() == 6

@@ -178,7 +178,7 @@ def test_as_a_tab_of_a_trace(show, timeline, tmp_path, theme, width):
 def test_in_a_notebook_only_ctrl_gives_it_the_wheel(lab, timeline, tmp_path):
     path = timeline.save(tmp_path / "timeline.html")
     cell = lab(f"import ir_trace_widget as irt; irt.load_timeline({str(path)!r})").run(0)
-    expect(cell.locator(".timeline-name")).to_have_count(14, timeout=60_000)
+    expect(cell.locator(".timeline-name")).to_have_count(14)
     wheel = """(canvas, ctrlKey) => canvas.dispatchEvent(
         new WheelEvent("wheel", { deltaY: -300, ctrlKey, bubbles: true, cancelable: true }))"""
     assert cell.locator("canvas").evaluate(wheel, False)

@@ -52,7 +52,7 @@ def test_state_travels_both_ways(lab):
         "widget.step = widget.trace.record('more', 'a = 3')",
     )
     cell = notebook.run(0)
-    expect(heading(cell)).to_have_text("4 ConvertToSSA", timeout=60_000)
+    expect(heading(cell)).to_have_text("4 ConvertToSSA")
 
     cell.locator('[data-step="11"]').click()
     cell.locator('[data-side="after"][data-line="9"] .gutter').click()
@@ -85,9 +85,9 @@ def test_widgets_share_a_notebook_and_work_while_the_kernel_is_busy(lab):
     notebook = lab(SETUP, "trace", "time.sleep(600)", BOXES)
     page = notebook.page
     first, second = notebook.run(0), notebook.run(1)
-    expect(heading(second)).to_have_text("4 ConvertToSSA", timeout=60_000)
+    expect(heading(second)).to_have_text("4 ConvertToSSA")
     boxes = notebook.run(3)
-    expect(heading(boxes)).to_have_count(5, timeout=60_000)
+    expect(heading(boxes)).to_have_count(5)
     widths = [round(each.bounding_box()["width"]) for each in boxes.locator(".viewer").all()]
     assert widths[0] == widths[1] > 500
     assert widths[2] == 600
@@ -116,7 +116,7 @@ def test_widgets_share_a_notebook_and_work_while_the_kernel_is_busy(lab):
     page.evaluate(
         "jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})"
     )
-    expect(first.locator(".viewer")).to_contain_class("dark", timeout=30_000)
+    expect(first.locator(".viewer")).to_contain_class("dark")
 
 
 def test_a_growing_trace_stays_put_and_outlives_its_kernel(lab, new_page):
@@ -134,7 +134,7 @@ def test_a_growing_trace_stays_put_and_outlives_its_kernel(lab, new_page):
     expect(heading(growing)).to_have_text("3 last")
 
     static = notebook.run(1).frame_locator("iframe")
-    expect(heading(static)).to_have_text("4 ConvertToSSA", timeout=60_000)
+    expect(heading(static)).to_have_text("4 ConvertToSSA")
     notebook.reopen_without_kernel()
     step(static, 11).click()
     expect(heading(static)).to_contain_text("11 ")
@@ -155,6 +155,6 @@ def test_the_manuals_label_follows_a_click(lab):
     example = examples_of(ROOT / "docs/notebooks.md").partition("irt.set_display_mode")[0]
     cell = lab(example).run(0)
     label = cell.locator(".widget-label")
-    expect(label).to_have_text("now at step 11", timeout=60_000)
+    expect(label).to_have_text("now at step 11")
     step(cell, 9).click()
     expect(label).to_have_text("now at step 9")
