@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import compress, count
-from operator import not_
+from itertools import compress, count, repeat
+from operator import contains, not_
 from typing import cast
 
 from ir_trace_widget.languages.llvm.lexing import (
@@ -27,6 +27,7 @@ from ir_trace_widget.languages.llvm.references import Resolver
 from ir_trace_widget.languages.llvm.scanner import Scanner
 from ir_trace_widget.plugin import (
     TOP_LEVEL,
+    UNBOUND,
     Form,
     Frames,
     Kind,
@@ -80,7 +81,7 @@ class LlvmSyntax(Syntax):
             for at in {bisect_right(starts, line) - 1 for line in partial}:
                 forms[at] = self._forms["\n".join(lines[starts[at] : starts[at + 1]]).strip()]
         statements = in_one_scope(forms, starts, is_function=bool(unit.name))
-        return replace(statements, forms=_with_entry_named(forms)) if unit.name else statements
+        return replace(statements, forms=_with_entry_named(statements)) if unit.name else statements
 
     def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
         if not unit.name or unit.resolved is unit.lines:
@@ -110,17 +111,15 @@ class LlvmSyntax(Syntax):
         return _without_numbers(function.lines, ())
 
 
-def _with_entry_named(forms: list[Form]) -> list[Form]:
+def _with_entry_named(statements: Statements) -> list[Form]:
+    forms = statements.forms
     header = next((form for form in forms[:2] if form.opcode == "define"), None)
     entry = f"%{sum(name[1:].isdigit() for name in header.defs)}" if header else ""
-    if not entry or any(entry in form.defs for form in forms):
-        return forms
-    return [
-        form._replace(uses=tuple(ENTRY if name == entry else name for name in form.uses))
-        if entry in form.uses
-        else form
-        for form in forms
-    ]
+    for at in compress(count(), map(contains, statements.reads, repeat(UNBOUND))):
+        uses = zip(forms[at].uses, statements.reads[at], strict=True)
+        names = [ENTRY if use == (entry, UNBOUND) else use[0] for use in uses]
+        forms[at] = forms[at]._replace(uses=tuple(names))
+    return forms
 
 
 def _without_numbers(lines: Sequence[str], old_lines: Sequence[str]) -> tuple[str, ...]:
