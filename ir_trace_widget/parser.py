@@ -1,12 +1,22 @@
 """Snapshots to units and statements, paying once for each distinct function."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from dataclasses import replace
+from operator import attrgetter
 
 from ir_trace_widget.model.language import BLANK_FORM, Piece, Syntax, UnreadableError
 from ir_trace_widget.model.snapshot import Snapshot
-from ir_trace_widget.model.statements import NO_PARENT, Form, Kind, Module, Statements, Unit
+from ir_trace_widget.model.statements import (
+    NO_PARENT,
+    Form,
+    Kind,
+    Module,
+    Statements,
+    Unit,
+    several_lines,
+)
 from ir_trace_widget.registry import language_named
 from ir_trace_widget.support.memo import Memo, Recent
 
@@ -43,6 +53,7 @@ class Parser:
         self.syntaxes: Memo[str, Syntax] = Memo(self._create)
         self._units: dict[tuple[str, str, Lines, Lines | None, int], Unit] = {}
         self._modules: dict[Snapshot, Module] = {}
+        self._continued: dict[Unit, list[range]] = {}
         self._statements: Recent[Unit, Statements] = Recent(
             _KEPT_STATEMENTS, lambda statements: len(statements.forms)
         )
@@ -55,6 +66,15 @@ class Parser:
 
     def statements(self, unit: Unit) -> Statements:
         return self._statements.get(unit) or self._statements.put(unit, self._parse(unit))
+
+    def statement_start(self, unit: Unit, line: int) -> int:
+        """History asks this of every unit on its way, which would not all stay parsed."""
+        if unit not in self._continued:
+            starts = self.statements(unit).starts
+            self._continued[unit] = [range(*starts[at : at + 2]) for at in several_lines(starts)]
+        spans = self._continued[unit]
+        at = bisect_right(spans, line, key=attrgetter("start")) - 1
+        return spans[at].start if at >= 0 and line in spans[at] else line
 
     def forget_statements(self) -> None:
         self._statements.clear()

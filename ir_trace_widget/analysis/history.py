@@ -222,8 +222,7 @@ class HistoryWalk:
 
     def _place(self, module: Module, line: int) -> Place:
         unit, offset = module.locate(line)
-        statements = self._parser.statements(unit)
-        return Place(unit, statements.starts[statements.at_line(offset)])
+        return Place(unit, self._parser.statement_start(unit, offset))
 
 
 def _event(hop: Hop, kind: EventKind, place: Place) -> EventRecord:

@@ -22,21 +22,21 @@ def by_short_name(functions: Iterable[Unit]) -> Callees:
 
 
 def callee_of(form: Form, text: str, callees: Callees) -> Unit | None:
-    if form.kind != Kind.OPERATION or not (form.opcode in callees or _is_calling(form.opcode)):
+    if form.kind != Kind.OPERATION or not (form.opcode in callees or is_calling(form.opcode)):
         return None
     names = (found[found.lastindex or 0] for found in _NAME.finditer(text))
     return next((callees[name] for name in names if name in callees), None)
 
 
 @lru_cache(maxsize=4096)
-def _is_calling(opcode: str) -> bool:
+def is_calling(opcode: str) -> bool:
     return bool(_CALLING.search(opcode))
 
 
 def called(program: Program, indices: Iterable[int], callees: Callees) -> list[Unit]:
     """The functions that these statements call, in order and once for each call."""
     forms, texts = program.forms, program.texts
-    calls = [at for at in indices if forms[at].opcode in callees or _is_calling(forms[at].opcode)]
+    calls = [at for at in indices if forms[at].opcode in callees or is_calling(forms[at].opcode)]
     return [unit for index in calls if (unit := callee_of(forms[index], texts[index], callees))]
 
 

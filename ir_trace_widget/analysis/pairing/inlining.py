@@ -4,17 +4,20 @@ A caller is paired as it would read with the vanished calls written out, so the 
 its own statements from the callee's.
 """
 
+import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from ir_trace_widget.analysis.counts import is_return
-from ir_trace_widget.analysis.pairing.calls import Callees, called, callee_of
+from ir_trace_widget.analysis.pairing.calls import Callees, called, callee_of, is_calling
 from ir_trace_widget.analysis.pairing.matching import LINKED, UNPAIRED, Matching
 from ir_trace_widget.analysis.pairing.result import Link
 from ir_trace_widget.analysis.sequences import align
 from ir_trace_widget.model.statements import NO_PARENT, UNBOUND, Form, Kind, Statements, Unit
 from ir_trace_widget.parser import Parser
+from ir_trace_widget.registry import language_named
+from ir_trace_widget.support.memo import Memo
 
 _MAX_DEPTH = 4
 _MAX_GROWTH = 20
@@ -144,23 +147,23 @@ def _with_calls_written_out(
     parser: Parser, caller: Unit, after: Statements, callees: Callees, vanished: set[Unit]
 ) -> _WrittenOut:
     """A call is inlined if its callee's body lines up with the text after, and it does not."""
-    wanted = [form.operation for form in after.forms]
-    still_called = {text for text in wanted if text}
+    spelled = {form.operation for form in after.forms if is_calling(form.opcode)}
+    shapes = Memo(lambda unit: _loosely(parser.statements(unit).forms, callees))
+    wanted = _loosely(after.forms, callees)
     inlined: set[Path] = set()
     written = _WrittenOut(parser, caller, callees, inlined)
     for depth in range(_MAX_DEPTH):
         calls = {at: unit for at, unit in written.calls.items() if depth or unit in vanished}
         # Each call is followed by its body, and the alignment takes one or the other.
         offered: list[tuple[int, bool]] = []
-        texts: list[str] = []
-        for at, form in enumerate(written.forms):
+        texts: list[Hashable] = []
+        for at, text in enumerate(_loosely(written.forms, callees)):
             offered.append((at, False))
-            texts.append(form.operation)
-            if at in calls and len(texts) < _MAX_GROWTH * len(wanted):
-                body = [each.operation for each in parser.statements(calls[at]).forms]
-                if not depth or form.operation not in still_called:
-                    offered += [(at, True)] * len(body)
-                    texts += body
+            texts.append(text)
+            is_open = at in calls and len(texts) < _MAX_GROWTH * len(wanted)
+            if is_open and not (depth and written.forms[at].operation in spelled):
+                offered += [(at, True)] * len(shapes[calls[at]])
+                texts += shapes[calls[at]]
         aligned = [offered[at] for at in align(texts, wanted).left]
         kept = {at for at, is_body in aligned if not is_body}
         chosen = {at for at, is_body in aligned if is_body} - kept
@@ -169,6 +172,22 @@ def _with_calls_written_out(
         inlined |= {(*written.origins[at].path, written.origins[at].statement) for at in chosen}
         written = _WrittenOut(parser, caller, callees, inlined)
     return written
+
+
+def _loosely(forms: list[Form], callees: Callees) -> list[Hashable]:
+    """An inlined body has constants for arguments, and other flags. A call keeps its callee."""
+    return [
+        callee_of(form, form.operation, callees) or form.operation
+        if form.opcode in callees or is_calling(form.opcode)
+        else (form.opcode, form.types)
+        for form in forms
+    ]
+
+
+def unnumbered_shapes(unit: Unit, forms: list[Form]) -> list[int]:
+    pattern = re.compile(language_named(unit.language).renumbered or "$^")
+    shapes = Memo(lambda shape: hash((pattern.sub("", shape[0]), shape[1])))
+    return [shapes[form[2:4]] for form in forms]
 
 
 def link_clone(

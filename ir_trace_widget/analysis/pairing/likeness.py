@@ -36,6 +36,11 @@ def same_opcode(program: Program, indices: Iterable[int]) -> Keys:
     return {index: program.forms[index][:2] for index in indices}
 
 
+def same_typed_opcode(program: Program, indices: Iterable[int]) -> Keys:
+    forms = program.forms
+    return {index: (*forms[index][:2], forms[index].types) for index in indices}
+
+
 def same_family(program: Program, indices: Iterable[int]) -> Keys:
     forms = program.forms
     return {

@@ -73,16 +73,19 @@ def _agreement(scope: Scope, old: int, new: int) -> int:
     if old < 0 or new < 0:
         return 0
     matching = scope.matching
-    reads = matching.after.reads[new]
+    before, after = matching.before, matching.after
+    reads = after.reads[new]
     score = SAME_USER if old in _read_in_its_place(scope, new) else 0
-    for value, read in zip(matching.before.reads[old], reads, strict=False):
+    for value, read in zip(before.reads[old], reads, strict=False):
         image = matching.values[value]
         if image == read:
             score += SAME_OPERAND
         elif image in reads:
             score += SWAPPED_OPERAND
         elif image == UNPAIRED:
-            score += LOST_OPERAND
+            # It may have been merged with its twin.
+            shapes = before.shapes[before.owners[value]], after.shapes[after.owners[read]]
+            score += SWAPPED_OPERAND if read >= 0 and shapes[0] == shapes[1] else LOST_OPERAND
     return score
 
 

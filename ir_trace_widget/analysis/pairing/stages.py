@@ -5,7 +5,7 @@ from functools import partial
 
 from ir_trace_widget.analysis.pairing import calls, dataflow, likeness, position
 from ir_trace_widget.analysis.pairing.evidence import pair_anchored
-from ir_trace_widget.analysis.pairing.inlining import link_clone, pair_inlined
+from ir_trace_widget.analysis.pairing.inlining import link_clone, pair_inlined, unnumbered_shapes
 from ir_trace_widget.analysis.pairing.likeness import Keys, Likeness
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.pairing.repair import repair, repair_labels
@@ -67,6 +67,8 @@ def _match_alone(
     before, after = (Program(Module(tuple(side)), side) for side in sides)
     matching = Matching(before, after, NOTHING, trust_names=trust_names)
     spans = before.spans[old], after.spans[new]
+    # Each function was printed with numbers of its own.
+    before.shapes, after.shapes = (unnumbered_shapes(new, at.forms) for at in (before, after))
     _pair_headers(matching, *spans)
     if not trust_names:
         settle(matching, *spans)
@@ -95,6 +97,10 @@ def _pair_unedited(scope: Scope) -> None:
     if scope.matching.trust_names:
         _run(dataflow.pair_unique, scope, likeness.same_text)
     _pair_alike(scope, likeness.same_shape)
+    # A constant may change with the type, and then reads like its neighbour's.
+    _run(dataflow.follow_users, scope, likeness.same_operation)
+    _run(dataflow.follow_operands, scope, likeness.same_typed_opcode)
+    _run(dataflow.follow_users, scope, likeness.same_opcode)
     _pair_alike(scope, likeness.same_operation)
     _run(dataflow.follow_ambiguous_operands, scope, likeness.same_shape)
 

@@ -40,8 +40,15 @@ class ControlFlow:
         self._predecessors: dict[str, list[str]] = {label: [] for label in self.by_label}
         self._finished: dict[str, int] = {}
         self.latches: dict[str, list[str]] = {}
-        stack = [(label, self._successors(label)) for label in list(self.by_label)[:1]]
-        entered = {label for label, _ in stack}
+        entered: set[str] = set()
+        # From every block, as an earlier splice may have left a branch that leads nowhere.
+        for label in self.by_label:
+            if label not in entered:
+                self._search_from(label, entered)
+
+    def _search_from(self, first: str, entered: set[str]) -> None:
+        stack = [(first, self._successors(first))]
+        entered.add(first)
         while stack:
             label, successors = stack[-1]
             for successor in successors:
@@ -64,7 +71,8 @@ class ControlFlow:
     def members(self, header: str) -> set[str]:
         members, waiting = {header}, list(self.latches[header])
         while waiting:
-            if (label := waiting.pop()) not in members:
+            label = waiting.pop()
+            if label not in members and self._finished[label] < self._finished[header]:
                 members.add(label)
                 waiting += self._predecessors[label]
         return members
