@@ -39,6 +39,8 @@ def test_an_inlined_store_leads_to_its_callee_and_names_the_call():
     last = trace.steps[-1]
     line = next(at for at, text in enumerate(last.after.lines, 1) if "store ptr @.str.2," in text)
     events = trace.history(last, line=line, side="after")
-    assert (events[0].kind, events[0].function) == ("input", "fail")
+    first = trace.steps[0].after.lines
+    assert events[0].kind == "input"
+    assert "@fail(" in next(at for at in first[events[0].line :: -1] if at.startswith("define"))
     (inlined,) = [event for event in events if event.kind == "inlined"]
-    assert "@fail(ptr noundef nonnull @.str.2)" in inlined.call
+    assert re.search(r"@fail\(.*@\.str\.2\)", inlined.step.before.lines[inlined.call_site - 1])

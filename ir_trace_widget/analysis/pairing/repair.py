@@ -41,7 +41,7 @@ def _doubtful(scope: Scope) -> list[int]:
         old = matching.backward[new]
         if old >= 0 and (images := tuple(map(image, before.reads[old]))) != after.reads[new]:
             doubtful.add(new)
-            doubtful.update([after.owners[at] for at in after.reads[new] if at not in images])
+            doubtful.update(map(after.owners.__getitem__, set(after.reads[new]).difference(images)))
     return sorted(doubtful.intersection(scope.all_news))
 
 
@@ -75,12 +75,13 @@ def _agreement(scope: Scope, old: int, new: int) -> int:
     matching = scope.matching
     before, after = matching.before, matching.after
     reads = after.reads[new]
+    any_place = set(reads)
     score = SAME_USER if old in _read_in_its_place(scope, new) else 0
     for value, read in zip(before.reads[old], reads, strict=False):
         image = matching.values[value]
         if image == read:
             score += SAME_OPERAND
-        elif image in reads:
+        elif image in any_place:
             score += SWAPPED_OPERAND
         elif image == UNPAIRED:
             # It may have been merged with its twin.

@@ -35,7 +35,8 @@ _INCOMING = re.compile(r"\[ ([^][]+), %([^][ ]+) \]")
 class ControlFlow:
     """A function's blocks by label, and its loops by header."""
 
-    def __init__(self, lines: Sequence[str]) -> None:
+    def __init__(self, lines: Lines) -> None:
+        self.lines = lines
         self.by_label = {block.label: block for block in split_blocks(lines)}
         self._predecessors: dict[str, list[str]] = {label: [] for label in self.by_label}
         self._finished: dict[str, int] = {}
@@ -101,8 +102,6 @@ class ControlFlow:
 
 
 class Spliced(NamedTuple):
-    header: str
-    """Its label before the pass."""
     loop: Lines
     """As it was last known."""
     old: Lines
@@ -127,22 +126,31 @@ def _parts(lines: Lines) -> _Parts:
     return _Parts(preheader, split_blocks(lines[start:stop]), list(exits.values()))
 
 
-def splice_loop(function: Lines, printed: Lines, done: str = "") -> Spliced | None:
+class Found(NamedTuple):
+    header: str
+    loop: Lines
+    """As it was last known."""
+
+
+def find_loop(flow: ControlFlow, printed: Lines, done: str) -> Found | None:
     """None if no loop is like the printed one. `done` is the header that the pass just left."""
-    flow, new = ControlFlow(function), _parts(printed)
+    new = _parts(printed)
     header = _likest(flow, new, done) if new.members else None
     if header is None:
         return None
-    known = flow.loop(header, [block.label for block in new.members])
-    known, old = Numbering(printed).restate([(known, printed), (function, ())])
+    return Found(header, flow.loop(header, [block.label for block in new.members]))
+
+
+def splice_loop(flow: ControlFlow, known: Lines, printed: Lines) -> Spliced:
+    known, old = Numbering(printed).restate([(known, printed), (flow.lines, ())])
     if known == printed:
-        return Spliced(header, known, old, old, is_exact=True)
-    blocks = [
-        each._replace(lines=old[each.start :][: len(each.lines)]) for each in flow.by_label.values()
-    ]
-    splice = _Splice(blocks, _parts(known), new)
+        return Spliced(known, old, old, is_exact=True)
+    blocks = list(flow.by_label.values())
+    if old is not flow.lines:
+        blocks = [at._replace(lines=old[at.start : at.start + len(at.lines)]) for at in blocks]
+    splice = _Splice(blocks, _parts(known), _parts(printed))
     head = old[: blocks[0].start]
-    return Spliced(header, known, old, (*head, *splice.text().split("\n"), "}"), splice.is_exact)
+    return Spliced(known, old, (*head, *splice.text().split("\n"), "}"), splice.is_exact)
 
 
 def similarity(one: Lines, other: Lines) -> float:

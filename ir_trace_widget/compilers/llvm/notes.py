@@ -15,6 +15,11 @@ LOOP = (
     "LLVM prints only the loop's blocks. They are put back in the function in place of its most "
     "similar loop. That is an inference; -print-loop-func-scope makes it exact."
 )
+MANY_LOOPS = (
+    "LLVM prints only the loop's blocks, and this function has too many loops to put each back. "
+    "It is compared with the most similar loop, and history does not follow this pass; "
+    "-print-loop-func-scope makes both exact."
+)
 RESTATED = (
     "Each dump numbers attribute groups and metadata afresh, so the #N and !N of the neighbouring "
     "dump are restated in the numbering of this pass's."

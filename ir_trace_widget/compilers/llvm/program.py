@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ir_trace_widget.compilers.llvm import notes
 from ir_trace_widget.compilers.llvm.banners import Dump
 from ir_trace_widget.compilers.llvm.bodies import Body, Lines, Shape, loop_blocks, mentioned
-from ir_trace_widget.compilers.llvm.loops import similarity, splice_loop
+from ir_trace_widget.compilers.llvm.loops import ControlFlow, find_loop, similarity, splice_loop
 from ir_trace_widget.compilers.llvm.numbering import Numbering, outline, sketch
 from ir_trace_widget.languages.llvm.lexing import (
     LOOP_TITLE,
@@ -25,6 +25,8 @@ from ir_trace_widget.plugin import Memo, Snapshot, SnapshotPool
 
 _SAME_LOOP = 0.5
 """How alike two dumps of one loop are at least."""
+_SPLICED_LINES, _SPLICED_PER_PRINTED = 30_000, 3
+"""A splice copies its function, so without a budget many loops in one would be quadratic."""
 
 
 class Sides(NamedTuple):
@@ -49,6 +51,8 @@ class Program:
         self._last_loop: Snapshot | None = None
         """If nothing else has been printed since."""
         self._last_loop_pass = ""
+        self._flow = ControlFlow(())
+        self._splice_budget = _SPLICED_LINES
         self._loop_passes: dict[str, dict[str, None]] = {}
         """By function, those that changed it since it was printed whole."""
         self._inlined: set[str] = set()
@@ -56,6 +60,7 @@ class Program:
         """By function, the passes whose changes no dump of all of it holds yet."""
 
     def record(self, dump: Dump, body: Body) -> None:
+        self._splice_budget += _SPLICED_PER_PRINTED * len(body.snapshot.lines)
         if body.shape is Shape.MACHINE:
             self._machine.update(dict.fromkeys(body.functions, body.snapshot))
             return
@@ -153,14 +158,23 @@ class Program:
             return Sides(own, own, whole=(known, known) if known else None)
         is_again, self._last_loop_pass = dump.name == self._last_loop_pass, dump.name
         header = next((block.label for block in loop_blocks(last.lines)), "") if last else ""
-        spliced = None
+        found = spliced = None
         if function and not dump.is_cut_off:
-            spliced = splice_loop(function, body.snapshot.lines, header if is_again else "")
-        other = self._loop_snapshot(spliced.loop, dump.scope) if spliced else None
+            if function is not self._flow.lines:
+                self._flow = ControlFlow(function)
+            found = find_loop(self._flow, body.snapshot.lines, header if is_again else "")
+        other = None
+        if found and len(self._flow.lines) <= self._splice_budget:
+            self._splice_budget -= len(self._flow.lines)
+            spliced = splice_loop(self._flow, found.loop, body.snapshot.lines)
+            other = self._loop_snapshot(spliced.loop, dump.scope)
+        elif found:
+            (lines,) = Numbering(own.lines).restate([(found.loop, body.snapshot.lines)])
+            other = self._loop_snapshot(lines, dump.scope)
         is_printed = False
         if last and last.lines[0] == own.lines[0] and other != own:
-            if spliced:
-                is_same = is_printed = header == spliced.header
+            if found:
+                is_same = is_printed = header == found.header
             else:
                 is_same = similarity(last.lines, own.lines) >= _SAME_LOOP
             if is_same:
@@ -171,7 +185,7 @@ class Program:
         if remarks := (notes.LOOP,) * (other not in (own, None)):
             self._loop_passes.setdefault(dump.scope, {})[dump.name] = None
         if not spliced:
-            return Sides(own, other, remarks)
+            return Sides(own, other, (notes.MANY_LOOPS,) if found else remarks)
         whole = self._snapshots[spliced.new], self._snapshots[spliced.old]
         self._functions[dump.scope], self._latest, self._assembled = whole[0].lines, None, None
         return Sides(own, other, remarks, whole, is_shared=other != own and not is_printed)
