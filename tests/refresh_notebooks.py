@@ -19,6 +19,7 @@ for path in sys.argv[1:]:
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)
         for output in cell.get("outputs", ()):
-            for kind in [kind for kind in output.get("data", ()) if "/vnd." in kind]:
-                del output.data[kind]
+            for part in (output.get("data", {}), output.get("metadata", {})):
+                for kind in [kind for kind in part if "/vnd." in kind]:
+                    del part[kind]
     nbformat.write(notebook, path)

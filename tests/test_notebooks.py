@@ -18,6 +18,7 @@ IGNORED = (
     "/cells/*/metadata",
     "/cells/*/execution_count",
     "/cells/*/outputs/*/execution_count",
+    "/cells/*/outputs/*/metadata",
     "/cells/*/outputs/*/data/application/vnd.jupyter.widget-view+json",
     "/cells/*/outputs/*/data/application/vnd.ir-trace+json",
 )
