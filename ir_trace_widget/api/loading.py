@@ -3,11 +3,9 @@
 import io
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from ir_trace_widget.api.diff import Diff, diff_of
-from ir_trace_widget.api.lookup import program_key
 from ir_trace_widget.api.source import attach_sources
 from ir_trace_widget.api.timeline import timeline_of
 from ir_trace_widget.api.trace import Trace, trace_of
@@ -76,11 +74,7 @@ def load_entries(
 
 
 def one_program(trace: Trace, name: str | None) -> Trace:
-    if name is None:
-        return trace
-    record, key = store_of(trace).record, program_key(trace.programs, name)
-    steps = tuple(step for step in record.steps if step.program == key)
-    return trace_of(Store(replace(record, title=key, steps=steps)))
+    return trace if name is None else trace.program(name)
 
 
 def with_sources(trace: Trace, roots: list[Path]) -> Trace:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
@@ -9,6 +10,7 @@ from ir_trace_widget.api.checks import ATTACHMENT, Bisection, Checks, examine
 from ir_trace_widget.api.diff import Diff, diff_of
 from ir_trace_widget.api.graph import Flow, Graph, graph_of
 from ir_trace_widget.api.history import Blame, History
+from ir_trace_widget.api.lookup import program_key
 from ir_trace_widget.api.memory import MemoryPlans, memory_of
 from ir_trace_widget.api.search import Search
 from ir_trace_widget.api.source import lines_from, locations_of
@@ -72,6 +74,12 @@ class Trace(View):
     def programs(self) -> list[str]:
         """The names of the programs in the dump, if it tells them apart."""
         return list(dict.fromkeys(step.program for step in self._store.steps if step.program))
+
+    def program(self, name: str) -> "Trace":
+        """One of `programs` as a trace of its own, by its name or an unambiguous part of that."""
+        record, key = self._store.record, program_key(self.programs, name)
+        steps = tuple(step for step in record.steps if step.program == key)
+        return trace_of(Store(replace(record, title=key, steps=steps)))
 
     @property
     def steps(self) -> list[Step]:

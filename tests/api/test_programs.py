@@ -28,3 +28,4 @@ def test_repeated_compiles_get_names_of_their_own():
             plugin.compiled(program(1, "kernel"))
     assert trace.programs == ["kernel", "kernel (2)", "kernel (3)"]
     assert [step.number for step in trace.steps] == [1, 2, 3]
+    assert [step.number for step in trace.program("(2)").steps] == [2]

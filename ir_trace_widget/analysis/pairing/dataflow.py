@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 
 from ir_trace_widget.analysis.pairing.likeness import Keys
-from ir_trace_widget.analysis.pairing.matching import HOLDS, UNPAIRED, Program, Scope
+from ir_trace_widget.analysis.pairing.matching import HOLDS, UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.sequences import unique_matches
-from ir_trace_widget.model.statements import Kind
+from ir_trace_widget.model.statements import UNBOUND, Kind
 
 
 def pair_unique_trees(scope: Scope) -> None:
@@ -70,6 +70,8 @@ def follow_users(scope: Scope, olds: Keys, news: Keys, *, prefer_first: bool = F
                 continue
             if position == HOLDS:
                 old, holds = before.parents[reader], True
+            elif before.forms[reader].opcode != after.forms[user].opcode:
+                old = _in_place_of(matching, reader, user, position)
             elif position < len(before.reads[reader]):
                 old = before.owners[before.reads[reader][position]]
             else:
@@ -81,6 +83,23 @@ def follow_users(scope: Scope, olds: Keys, news: Keys, *, prefer_first: bool = F
         if votes:
             best = min(votes) if prefer_first and not holds else max(votes, key=votes.__getitem__)
             matching.pair(best, new)
+
+
+def _in_place_of(matching: Matching, reader: int, user: int, position: int) -> int:
+    """A lowering takes constants in and adds empty results. Other operands keep their order."""
+    before, after = matching.before, matching.after
+    olds = [before.owners[value] for value in before.reads[reader]]
+    news = [after.owners[value] for value in after.reads[user][: position + 1]]
+    level = olds[position] if position < len(olds) else UNBOUND
+    if _is_leaf(after, news.pop()):
+        return level if _is_leaf(before, level) else UNBOUND
+    rank = sum(not _is_leaf(after, at) for at in news)
+    computed = [at for at in olds if not _is_leaf(before, at)]
+    return computed[rank] if rank < len(computed) else level
+
+
+def _is_leaf(program: Program, index: int) -> bool:
+    return index >= 0 and not program.reads[index] and program.forms[index].kind == Kind.OPERATION
 
 
 def follow_first_users(scope: Scope, olds: Keys, news: Keys) -> None:

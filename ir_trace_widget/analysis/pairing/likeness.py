@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import compress
 
 from ir_trace_widget.analysis.pairing.matching import Matching, Program, Scope
-from ir_trace_widget.model.statements import OPCODE, Kind, Unit
+from ir_trace_widget.model.statements import OPCODE, Form, Kind, Unit
 from ir_trace_widget.registry import language_named
 
 Likeness = Callable[[Program, Iterable[int]], dict[int, Hashable]]
@@ -14,6 +14,7 @@ Keys = dict[int, Hashable]
 
 # `arith.addf`, `llvm.fadd` and `tile.add` are one family.
 _TYPE_LETTERS = re.compile(r"^[fisu](?=add|sub|mul|div|rem|cmp|neg)|(?<=\w{3})(?:[su]?i|f)$")
+_NUMBER = re.compile(r"(?<![\w.])-?\d[\w.+-]*")
 
 
 def same_shape(program: Program, indices: Iterable[int]) -> Keys:
@@ -42,11 +43,18 @@ def same_typed_opcode(program: Program, indices: Iterable[int]) -> Keys:
 
 
 def same_family(program: Program, indices: Iterable[int]) -> Keys:
-    forms = program.forms
     return {
-        index: (forms[index].kind, _family(forms[index].opcode), _is_in_formula(program, index))
+        index: (form.kind, _family(form.opcode), _literal(form), _is_in_formula(program, index))
         for index in indices
+        for form in [program.forms[index]]
     }
+
+
+def _literal(form: Form) -> str:
+    """Constants are all of one family, and only their values tell them apart."""
+    is_constant = form.kind == Kind.OPERATION and not form.uses
+    found = _NUMBER.search(form.operation) if is_constant else None
+    return found[0] if found else ""
 
 
 def _is_in_formula(program: Program, index: int) -> bool:

@@ -68,7 +68,9 @@ def pair_modules(
             links,
             plan.notes + [ROUGH_NOTE] * matching.is_rough,
             plan.by_line,
-            describe(_changed_forms(matching, changes, insertions), changes.count(NAMES)),
+            f"{next(iter(plan.before)).language} to {next(iter(plan.after)).language}"
+            if plan.is_translation and plan.before and plan.after
+            else describe(_changed_forms(matching, changes, insertions), changes.count(NAMES)),
             context,
             plan.is_translation,
         )

@@ -32,7 +32,7 @@ _OPENERS = {
     "preprocessing": "AssignTargetDevices AttrBasedPipeline",
     "global optimisation": "WarnOnUninitializedValues LinalgQuantizedConvToConv "
     "DetachElementwiseFromNamedOps EraseUnusedLinalgOperands ConvertElementwiseToLinalg "
-    "GeneralizeLinalgNamedOps FoldUnitExtentDims JitGlobals",
+    "RaiseSpecialOps GeneralizeLinalgNamedOps InsertTensorBarriers FoldUnitExtentDims JitGlobals",
     "dispatch creation": "InjectTensorTracing TensorPadToTensorInsertSlice FusionPreprocessing "
     "ElementwiseOpFusion FormDispatchRegions",
     "flow": "VerifyInputLegality InitializeEmptyTensors CaptureDynamicDims OutlineDispatchRegions",

@@ -3,7 +3,7 @@
 import io
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -39,16 +39,27 @@ class _Compile:
         function, types = self.state.get("func_ir"), self.state.get("typemap") or {}
         if function is None:
             return NOTHING
-        out = io.StringIO()
-        for label, block in sorted(function.blocks.items()):
-            out.write(f"label {label}:\n")
-            for statement in block.body:
-                if hasattr(statement, "dump"):
-                    statement.dump(out)
-                else:
-                    out.write(_line(statement, types))
-                    self.files.add(statement.loc.filename)
-        return self.pool.from_text(out.getvalue(), "numba")
+        return self.pool.from_text("".join(self._blocks(function.blocks, types)), "numba")
+
+    def _blocks(self, blocks: Mapping[int, Any], types: Any) -> Iterator[str]:
+        for label, block in sorted(blocks.items()):
+            yield f"label {label}:\n"
+            yield from self._statements(block, types)
+
+    def _statements(self, block: Any, types: Any) -> Iterator[str]:
+        for statement in block.body:
+            if not hasattr(statement, "dump"):
+                self.files.add(statement.loc.filename)
+                yield _line(statement, types)
+                continue
+            # A parallel loop holds blocks, between a heading and a last line of its own.
+            statement.dump(out := io.StringIO())
+            heading, mark, rest = out.getvalue().partition("init block:\n")
+            yield heading + mark
+            if mark:
+                yield from self._statements(statement.init_block, types)
+                yield from self._blocks(statement.loop_body, types)
+                yield rest.splitlines(keepends=True)[-1]
 
 
 def _line(statement: Any, types: Any) -> str:

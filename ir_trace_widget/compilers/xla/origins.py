@@ -14,7 +14,6 @@ Pairs = list[tuple[int, int]]
 """Each a line before and a line after."""
 
 _DEFINE = re.compile(r'define [^@]*@"?([\w.-]+)')
-_BODY_ENDINGS = ("_wrapped", "_impl")
 _TRANSPARENT = ("fusion", "call")
 
 
@@ -24,7 +23,7 @@ class Source(NamedTuple):
     line: int
     """Its instruction's, in the module."""
     lines: tuple[str, ...]
-    """The computation that holds that instruction, and the fusion's own."""
+    """A fusion's computation. For another instruction, the one that holds it."""
     origins: tuple[tuple[int, int], ...]
 
 
@@ -112,28 +111,33 @@ class Origins:
 
     def of_kernel(self, module: Snapshot, code: Snapshot) -> Source:
         flat = self._flat(module)
-        defined = {found[1]: at for at, found in enumerate(map(_DEFINE.match, code.lines)) if found}
-        pairs = [pair for name in defined for pair in _emitted(flat, name, defined)]
-        if not pairs:
+        headers = ((at, line) for at, line in enumerate(code.lines) if line.startswith("define "))
+        emitted = [
+            (at, *found)
+            for at, line in headers
+            if (name := _DEFINE.match(line)) and (found := _emitted(flat, name[1]))
+        ]
+        if not emitted:
             return Source(len(module.lines), module.lines, ())
-        spans = [span for span in flat.spans.values() if any(line in span for line, _ in pairs)]
+        spans = sorted({flat.spans[home] for _, _, home, _ in emitted}, key=lambda span: span.start)
         places = {line: place for place, line in enumerate(chain(*spans))}
-        lines = tuple(module.lines[line] for line in places)
-        return Source(pairs[0][0], lines, tuple((places[line], at) for line, at in pairs))
+        origins = tuple((places[line], at) for at, _, _, lines in emitted for line in lines)
+        return Source(emitted[0][1], tuple(module.lines[line] for line in places), origins)
 
 
-def _emitted(flat: Flat, function: str, defined: dict[str, int]) -> Iterator[tuple[int, int]]:
-    """A function has the name of its instruction or computation. A fusion's body gets another."""
+def _emitted(flat: Flat, function: str) -> tuple[int, str, list[int]] | None:
+    """The line that a function is named for, the computation to show, and what in it is emitted."""
     name = function.removesuffix("_kernel")
     own = flat.instructions.get(f"%{name}") or flat.instructions.get(name)
     if own and own.name in flat.homes:
-        yield flat.lines[own.name], defined[function]
-        bodies = [defined[name + ending] for ending in _BODY_ENDINGS if name + ending in defined]
-        for callee in own.attributes.callees if own.opcode == "fusion" else ():
-            working = (each for each in flat.bodies.get(callee, ()) if each.opcode != "parameter")
-            yield from ((flat.lines[each.name], body) for each in working for body in bodies)
-    elif function in flat.spans:
-        yield flat.spans[function].start, defined[function]
+        line, callee = flat.lines[own.name], "".join(own.attributes.callees)
+        if own.opcode != "fusion" or callee not in flat.spans:
+            return line, flat.homes[own.name], [line]
+        working = (flat.lines[at.name] for at in flat.bodies[callee] if at.opcode != "parameter")
+        return line, callee, [flat.spans[callee].start, *working]
+    if function in flat.spans:
+        return flat.spans[function].start, function, [flat.spans[function].start]
+    return None
 
 
 def _headers(snapshot: Snapshot) -> set[str]:

@@ -39,6 +39,8 @@ export interface Filters {
 
 /** A list of more passes than this opens with its no-ops, and its functions, folded. */
 const LONG = 200;
+/** With more phases than this, it opens with only the selected one unfolded. */
+const MANY_PHASES = 8;
 
 export function groupKey(step: Step): string {
   return `function ${step.scope}`;
@@ -95,6 +97,7 @@ export function listEntries(trace: Trace, steps: StepEntry[], filters: Filters) 
     return { key, kind, name, members: [], isFolded: folds.get(key) ?? starts };
   };
   const isWanted = wanting(trace, filters);
+  const closed = isLong ? unselectedPhases(steps, selected) : new Set<Step>();
   let section: Heading | undefined;
   let idle: Heading | undefined;
   let foldedDepth = Number.POSITIVE_INFINITY;
@@ -105,7 +108,7 @@ export function listEntries(trace: Trace, steps: StepEntry[], filters: Filters) 
       // A phase's name may come round again.
       section = isGrouped
         ? heading("function", groupKey(step), name, isLong)
-        : heading("phase", `phase ${step.index}`, name, false);
+        : heading("phase", `phase ${step.index}`, name, closed.has(step));
       idle = undefined;
     }
     if (entry.depth > foldedDepth) continue;
@@ -124,6 +127,18 @@ export function listEntries(trace: Trace, steps: StepEntry[], filters: Filters) 
     if (!section.isFolded && (!idle?.isFolded || selected.includes(step))) entries.push(entry);
   }
   return { entries, visited };
+}
+
+/** The first pass of each, if there are many. */
+function unselectedPhases(steps: StepEntry[], selected: (Step | undefined)[]): Set<Step> {
+  const firsts = new Set<Step>();
+  let first: Step | undefined;
+  for (const { step } of steps) {
+    if (step.phase !== first?.phase) firsts.add(step);
+    if (firsts.has(step)) first = step;
+    if (first && selected.includes(step)) firsts.delete(first);
+  }
+  return firsts.size >= MANY_PHASES ? firsts : new Set();
 }
 
 function wanting(trace: Trace, { name, showsChanged, showsUnchanged }: Filters) {

@@ -132,3 +132,28 @@ def test_packed_constants_on_several_lines_are_no_change():
 def test_the_mlir_reader_still_takes_the_log():
     listed = read_data("".join(dumps()[:50]), "mlir").steps
     assert (len(listed), {(step.depth, step.phase) for step in listed}) == (50, {(0, "")})
+
+
+def test_operations_are_followed_into_linalg_past_constants_that_it_takes_in():
+    def generic(result, inputs, output, opcode):
+        return (
+            f"  {output} = tensor.empty() : tensor<4xf32>\n"
+            f"  {result} = linalg.generic ins({inputs} : tensor<4xf32>) outs({output} : T) {{\n"
+            f"  ^bb0(%in: f32, %out: f32):\n    %9 = {opcode} : f32\n    linalg.yield %9 : f32\n"
+            "  } -> tensor<4xf32>\n"
+        )
+
+    head, tail = "func.func @f(%x: tensor<4xf32>) {\n", "  return %3 : tensor<4xf32>\n}\n"
+    before = (
+        "  %a = stablehlo.constant dense<2.0> : tensor<4xf32>\n"
+        "  %b = stablehlo.constant dense<7.0> : tensor<4xf32>\n"
+        "  %1 = stablehlo.tanh %x : tensor<4xf32>\n  %3 = stablehlo.add %b, %1 : tensor<4xf32>\n"
+    )
+    after = (
+        "  %b = arith.constant 7.0 : f32\n"
+        + generic("%1", "%x", "%0", "math.tanh %in")
+        + generic("%3", "%1", "%2", "arith.addf %b, %in")
+    )
+    diff = irt.diff(head + before + tail, head + after + tail, language="mlir")
+    images = {pair.before[0]: pair.after[0] for pair in diff.pairs if pair.before and pair.after}
+    assert [images.get(line) for line in (2, 3, 4, 5)] == [None, 2, 4, 10]

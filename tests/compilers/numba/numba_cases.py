@@ -1,4 +1,4 @@
-"""Captures of real compiles. test_real_numba.py runs these in an environment that has Numba."""
+"""Real compiles. test_real_compilers.py runs these in an environment that has Numba."""
 
 import json
 import re
@@ -56,6 +56,15 @@ def test_nested_compiles_are_programs():
     assert {"halve(float64)", "layer(array(float64, 1d, C))"} <= names
     assert not trace.warnings
     assert not any(step.error or trace.diff(step).notes for step in trace.steps)
+
+
+def test_a_parallel_loop_keeps_its_types_and_lines():
+    with irt.capture() as trace:
+        numba.njit(numba_programs.parallel_sum, parallel=True)(np.ones(2))
+    after = next(step.after for step in trace.steps if step.name == "parfor_pass")
+    line = line_of(after, "inplace_binop(")
+    assert line_of(after, "begin parfor") < line < line_of(after, "end parfor")
+    assert re.search(r"  :: float64  @ .*numba_programs.py:\d+$", after.lines[line - 1])
 
 
 def test_the_disk_cache_is_got_round_and_a_compiled_function_is_explained(tmp_path, monkeypatch):

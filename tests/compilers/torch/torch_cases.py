@@ -1,4 +1,4 @@
-"""Captures of real compiles. test_real_torch.py runs these in an environment that has PyTorch."""
+"""Real compiles. test_real_compilers.py runs these in an environment that has PyTorch."""
 
 import re
 import subprocess

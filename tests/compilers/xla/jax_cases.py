@@ -1,4 +1,4 @@
-"""Run by test_real_jax.py, in an environment that has JAX."""
+"""Real compiles. test_real_compilers.py runs these in an environment that has JAX."""
 
 import os
 import re

@@ -53,9 +53,15 @@ def test_no_operation_in_a_fusion_is_made_by_a_fusing_pass(sample, count):
 
 def test_a_kernel_follows_its_fusion():
     back = events_of("mlp", "define ", "optimise add_tanh_fusion")
-    assert back[0].text.startswith("%add_tanh_fusion = ")
-    assert events_of("mlp", "%add_tanh_fusion = ")[-1].step.name == "optimise add_tanh_fusion"
-    assert any("@add_tanh_fusion_wrapped(" in at.text for at in events_of("mlp", " tanh("))
+    assert (back[0].step.name, back[0].text[:18]) == ("fusion", "%fused_computation")
+    assert any(" tanh(" in event.text for event in back)
+    last = [event for event in events_of("mlp", " tanh(") if event.kind != "changed"][-1]
+    assert (last.step.name, "@add_tanh_fusion(" in last.text) == ("emit add_tanh_fusion", True)
+
+
+def test_emitting_a_kernel_is_not_said_to_remove_what_lies_around_its_fusion():
+    changes = trace_of("decode").find("get-tuple-element(").changes
+    assert changes[-1].step.name == "cse"
 
 
 def test_a_fusion_is_a_group_in_the_graph():

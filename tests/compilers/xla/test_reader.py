@@ -109,12 +109,16 @@ def test_modules_are_programs(tmp_path):
 @pytest.mark.parametrize("sample", ["mlp", "decode", "medley"])
 def test_each_kernel_comes_from_the_instruction_that_it_is_named_for(sample):
     files = files_of(sample)
-    emitted = [step for step in read_folder(files).steps if step.name.startswith("emit ")]
+    steps = read_folder(files).steps
+    emitted = [step for step in steps if step.name.startswith("emit ")]
     assert len(emitted) == len({step.chain for step in emitted})
     assert len(emitted) == sum(name.endswith("no-opt.ll") for name in files)
+    module = next(step.after for step in steps if step.name == "buffer-assignment").text
     for step in emitted:
         before, after = step.origins[0]
         name = re.match(r"\s*(?:ROOT )?%(\S+)", step.before.lines[before])[1]
+        if caller := re.search(rf"%(\S+) = .* fusion\(.*calls=%{re.escape(name)}(?![\w.])", module):
+            name = caller[1]
         assert re.match(rf"define .*@{re.escape(name)}(?:_kernel)?\(", step.after.lines[after])
 
 

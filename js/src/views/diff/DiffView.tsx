@@ -51,7 +51,12 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
   const missing = viewer.step.value === viewer.lastStep.value ? viewer.step.value?.missing : null;
   const sides: Side[] = missing ? [opposite(missing)] : pairing.before.length ? SIDES : ["after"];
 
-  const layout = layoutOf(pairing, name);
+  const [firstPane, ruler] = [useRef<HTMLElement>(null), useRef<HTMLDivElement>(null)];
+  const { width, height } = useSize(firstPane);
+  const fitting = width && width < MIN_SIDE_BY_SIDE_WIDTH ? "unified" : "side-by-side";
+  const arrangement = state.layout.value === "auto" ? fitting : state.layout.value;
+  const isUnified = arrangement === "unified" && sides.length > 1;
+  const layout = layoutOf(pairing, name, !isUnified);
   const changes = useMemo(() => changeSpans(layout, ignored), [layout, ignored]);
   const fromSource = sourceOf(viewer).markedLines.value;
   const marked = useMemo(() => sourceSpans(layout, fromSource), [layout, fromSource]);
@@ -63,11 +68,6 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
     const isOpen = (side: Side, line: number) => literals.includes(layout.positionOf(side, line));
     return lineShower(pairing, sides.length === 1, isOpen);
   }, [layout, literals, sides.length]);
-  const [firstPane, ruler] = [useRef<HTMLElement>(null), useRef<HTMLDivElement>(null)];
-  const { width, height } = useSize(firstPane);
-  const fitting = width && width < MIN_SIDE_BY_SIDE_WIDTH ? "unified" : "side-by-side";
-  const arrangement = state.layout.value === "auto" ? fitting : state.layout.value;
-  const isUnified = arrangement === "unified" && sides.length > 1;
   const rows = useMemo(() => {
     const folded = foldedRows(layout, [...widened(changes, context), ...matches, ...unfolded]);
     const onlyBefore = found.filter(({ side }) => side === "before").map(({ line }) => line);

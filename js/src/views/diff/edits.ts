@@ -17,7 +17,7 @@ export function editedTokens(
   line: number,
 ): Set<number> {
   const shown = run.changes & ~ignored;
-  if (!shown || !isPaired(run)) return new Set();
+  if (!shown || !isPaired(run) || pairing.isTranslation) return new Set();
   // Types and locations are told by pattern, so where the operation differs they may be part of it.
   const muted =
     (DEBUG & ~shown) | (shown & OPERATION && !(run.changes & TYPES) ? 0 : TYPES & ~shown);

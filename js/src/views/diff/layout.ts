@@ -2,6 +2,7 @@
 
 import { alignedRuns } from "../../analysis/counts";
 import { entryOf, memoized } from "../../analysis/memo";
+import { DELETED, INSERTED } from "../../payload/changes";
 import type { Side } from "../../payload/format";
 import { countOn, isPaired, type Pairing, type Run, SIDES } from "../../payload/pairing";
 import { countWhile, intervalOf, offsets } from "../../payload/sorted";
@@ -15,8 +16,20 @@ export interface Piece {
 const layoutsOf = memoized((_: Pairing) => new Map<string, Layout>());
 
 /** Of one function, or of the whole for no name. It is the same object each time. */
-export function layoutOf(pairing: Pairing, name: string): Layout {
-  return entryOf(layoutsOf(pairing), name, () => new Layout(pairing, pairing.runsIn(name)));
+export function layoutOf(pairing: Pairing, name: string, hasTwoPanes = false): Layout {
+  const isAbreast = hasTwoPanes && pairing.isTranslation && !pairing.runs.some(isPaired);
+  const create = () => new Layout(pairing, pairing.runsIn(name), isAbreast);
+  return entryOf(layoutsOf(pairing), `${isAbreast} ${name}`, create);
+}
+
+/** No line of one language is a line of another, so the two texts start level. */
+function abreast(runs: Run[]): Run {
+  const [[before, beforeCount], [after, afterCount]] = SIDES.map((side) => {
+    const own = runs.filter((run) => countOn(run, side));
+    const start = own.reduce((least, run) => Math.min(least, run[side]), own[0]?.[side] ?? 0);
+    return [start, own.reduce((sum, run) => sum + countOn(run, side), 0)];
+  });
+  return { before, beforeCount, after, afterCount, changes: DELETED | INSERTED };
 }
 
 export class Layout {
@@ -28,7 +41,17 @@ export class Layout {
   constructor(
     pairing: Pairing,
     readonly runs: Run[],
+    isAbreast: boolean,
   ) {
+    if (isAbreast && runs.length) this.add(abreast(runs), SIDES);
+    else this.align(pairing, runs);
+    this.starts = offsets(this.pieces.length, (at) => {
+      const { run, sides } = this.pieces[at];
+      return Math.max(...sides.map((side) => countOn(run, side)));
+    });
+  }
+
+  private align(pairing: Pairing, runs: Run[]): void {
     const chain = alignedRuns(pairing, runs);
     const inChain = new Set(chain);
     const loose = SIDES.map((side) => {
@@ -45,10 +68,6 @@ export class Layout {
       });
       if (aligned) this.add(aligned, SIDES);
     }
-    this.starts = offsets(this.pieces.length, (at) => {
-      const { run, sides } = this.pieces[at];
-      return Math.max(...sides.map((side) => countOn(run, side)));
-    });
   }
 
   private add(run: Run, sides: Side[]): void {

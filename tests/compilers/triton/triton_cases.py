@@ -1,6 +1,7 @@
-"""Run by test_real.py, in an interpreter that has Triton."""
+"""Real compiles. test_real_compilers.py runs these in an environment that has Triton."""
 
 import os
+from types import SimpleNamespace
 
 import pytest
 import triton
@@ -44,11 +45,41 @@ def test_capture_sees_a_cached_kernel_and_changes_nothing(assembly, capfd):
     assert (plan.peak_bytes, plan.conflicts) == (plain.metadata.shared, ())
 
 
-def test_each_configuration_is_a_program():
-    with irt.capture() as trace:
-        build()
-        build(size=32, num_warps=2)
-    assert list(trace.programs) == ["square", "square (num_warps=2, N=32)"]
+class Pointer:
+    """What Triton asks of a tensor."""
+
+    def __init__(self, dtype):
+        self.dtype, self.data_ptr = dtype, lambda: 0
+
+
+def test_each_compile_of_an_autotuner_is_a_program_and_two_can_be_compared(monkeypatch):
+    gpu = SimpleNamespace(
+        get_current_device=lambda: 0,
+        get_current_stream=lambda device: 0,
+        get_current_target=lambda: TARGETS["ptx"],
+    )
+    monkeypatch.setattr(triton.runtime.driver, "_active", gpu)
+    configurations = [triton.Config({"N": 16}, num_warps=warps) for warps in (4, 2)]
+    tuned = triton.autotune([*configurations, triton.Config({"N": 32})], key=[])(square)
+    traces = []
+    for _ in range(2):
+        with irt.capture() as trace:
+            tuned.warmup(Pointer(tl.float16), Pointer(tl.float32), grid=(1,))
+        traces.append(trace)
+    first, again = traces
+    assert first.programs == ["square", "square (num_warps=2)", "square (N=32)"]
+    comparison = irt.compare(first.program("square"), first.program("num_warps=2"))
+    assert comparison.first_divergence.name == "ConvertTritonToTritonGPU"
+    assert "run the cell that defines it" in again.warnings[0]
+
+
+def test_an_unknown_version_of_a_hook_warns_and_the_compile_goes_on(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.delattr(triton.compiler.ASTSource, "make_ir")
+        with irt.capture() as trace:
+            patch.undo()
+            assert "mma" in build().asm["ptx"]
+    assert "cannot be hooked" in trace.warnings[0]
 
 
 def test_llvms_passes_come_when_they_are_asked_for(monkeypatch, capfd):

@@ -1,9 +1,10 @@
-"""Run by ../triton/test_real.py, in an interpreter that has IREE."""
+"""Real compiles. test_real_compilers.py runs these in an environment that has IREE."""
 
 import iree.compiler
 import pytest
 
 import ir_trace_widget as irt
+from tests.corpus import line_of
 
 PROGRAM = """\
 func.func @scale(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
@@ -21,6 +22,10 @@ def test_capture_changes_nothing(capsys):
     assert "IR Dump" not in capsys.readouterr().err
     assert not trace.warnings
     phases = list(dict.fromkeys(step.phase for step in trace.steps))
+    step = trace.step("GenericVectorizationPass")
+    line = line_of(step.after, "arith.mulf")
+    assert trace.locations(step, line)[0][:2] == ("<stdin>", 2)
+    assert trace.history(step, line)[0].kind == "input"
     assert phases[-3:] == ["HAL", "code generation: scale_dispatch_0", "VM"]
 
 
@@ -42,3 +47,12 @@ def test_a_failure_reaches_the_caller_and_the_trace():
             program.replace("T", "tensor<4xf32>"), input_type="none", **OPTIONS
         )
     assert [step for step in trace.steps if step.status == "failed"]
+
+
+def test_an_unknown_version_of_the_hook_warns_and_the_compile_goes_on(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.delattr(iree.compiler.tools.core, "invoke_immediate")
+        with irt.capture() as trace:
+            patch.undo()
+            assert iree.compiler.compile_str(PROGRAM, **OPTIONS)
+    assert "cannot be hooked" in trace.warnings[0]

@@ -1,0 +1,27 @@
+"""What the viewer does for the long and many-languaged pipelines of XLA and IREE."""
+
+from playwright.sync_api import expect
+
+import ir_trace_widget as irt
+from tests.browser.viewer import button, cell, listed_steps
+from tests.corpus import SAMPLES
+
+
+def test_a_kernel_stands_beside_its_fusion_or_under_it(show):
+    page = show(irt.example("xla").diff("emit wrapped_tanh"))
+    before, after = (cell(page, side, 1).bounding_box() for side in ("before", "after"))
+    assert before["y"] == after["y"]
+    expect(page.locator(".step-heading")).to_contain_text("hlo to llvm")
+    button(page, "Unified").click()
+    expect(page.locator(".cell[data-side]").nth(1)).to_have_attribute("data-side", "before")
+
+
+def test_a_long_trace_opens_on_its_phases(show):
+    trace = irt.load(SAMPLES / "iree" / "dense.tar.xz")
+    page = show(trace, height=1200)
+    expect(page.locator(".phase")).to_have_count(11)
+    assert {trace.step(number).phase for number in listed_steps(page)} == {"input"}
+    page.get_by_role("button", name="code generation: main_dispatch_0").click()
+    assert "code generation: main_dispatch_0" in {
+        trace.step(number).phase for number in listed_steps(page)
+    }
