@@ -18,6 +18,7 @@ from ir_trace_widget.capturing.patches import (
 from ir_trace_widget.capturing.recorder import Printable
 from ir_trace_widget.graph.dot import check_drawing
 from ir_trace_widget.graph.presentation import SvgGraphPresentation
+from ir_trace_widget.model.actions import action_of
 from ir_trace_widget.model.compiler import (
     Compiler,
     Facts,
@@ -153,6 +154,7 @@ __all__ = [
     "Unit",
     "Unplanned",
     "UnreadableError",
+    "action_of",
     "as_programs",
     "check_drawing",
     "check_folder_depth",

@@ -189,7 +189,8 @@ class HistoryWalk:
         if place.unit not in hop.before.start_of:
             return _Crossing(copies, place)
         image, changes = pairing.follow(line)
-        if image is not None:
+        # Its pair may only have taken over its result, and another statement its work.
+        if image is not None and not (links and links[0].kind == "converted"):
             other = self._place(hop.after, image)
             own = next((at for at in links if at.after == image and at.call >= 0), None)
             others = [each for each in copies if each.place != other]

@@ -235,7 +235,7 @@ class GraphDiff(_Drawn):
         self._graph, self._direction, self._first = graph, graph._direction, graph._step
         self._store = store = store_of(self._first)
         self._last = self._first if to is None else find_step(store, to, graph.function)
-        self._ignored = chosen_ignore(store.record, ignore)
+        self._ignored = chosen_ignore(record_of(self._last), ignore)
         self._state: Json = {} if ignore is None else {"ignore": listed_names(self._ignored)}
         self._label = f"step {record_of(self._first).label}"
         if self._last != self._first:

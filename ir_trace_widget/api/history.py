@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ir_trace_widget.analysis.changes import CHANGE_NAMES, change_names, listed_names
+from ir_trace_widget.analysis.changes import CHANGE_NAMES, change_names
 from ir_trace_widget.analysis.history import EventKind, EventRecord, HistoryWalk, Place
 from ir_trace_widget.api.lookup import function_key
 from ir_trace_widget.api.step import Step, check_line, index_of, record_of
-from ir_trace_widget.api.view import Scene, View, store_of
+from ir_trace_widget.api.view import Scene, View, ignore_state, store_of
 from ir_trace_widget.model.steps import Side, check_side
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
@@ -46,7 +46,7 @@ class History(View):
         self._state = {
             "step": step.number,
             "selection": {"side": side, "line": line},
-            "ignore": listed_names(ignored),
+            **ignore_state(record_of(step), ignored),
         }
         self._caption = f"line {line} {side} step {record_of(step).label}"
         walk = HistoryWalk(store.program(), ignored)
@@ -97,7 +97,11 @@ class Blame(View):
         parser, walk = store.analyzer.parser, HistoryWalk(store.program(), ignored)
         module = parser.module(getattr(step, side))
         key = None if function is None else function_key(module.functions, function)
-        self._state = {"step": step.number, "ignore": listed_names(ignored), "function": key or ""}
+        self._state = {
+            "step": step.number,
+            "function": key or "",
+            **ignore_state(record_of(step), ignored),
+        }
         self.lines: list[BlamedLine] = []
         for unit, top in module.start_of.items():
             for start, stop in pairwise(

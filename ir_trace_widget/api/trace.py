@@ -108,7 +108,8 @@ class Trace(View):
         ignore: Iterable[str] | None = None,
     ) -> History:
         """Follow the statement on a line. By default it ignores what the viewer does."""
-        return History(self.step(step), line, side, chosen_ignore(self._store.record, ignore))
+        chosen = self.step(step)
+        return History(chosen, line, side, chosen_ignore(record_of(chosen), ignore))
 
     def blame(
         self,
@@ -120,7 +121,7 @@ class Trace(View):
     ) -> Blame:
         """For each line, the step that made it and the step that last changed it."""
         chosen = find_step(self._store, step, function)
-        return Blame(chosen, side, function, chosen_ignore(self._store.record, ignore))
+        return Blame(chosen, side, function, chosen_ignore(record_of(chosen), ignore))
 
     def locations(self, step: StepLike, line: int, side: Side = "after") -> list[Location]:
         """Where in the source the statement on a line comes from, the innermost frame first."""

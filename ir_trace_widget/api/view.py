@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ir_trace_widget.analysis.changes import COSMETIC, ignored_changes, listed_names
-from ir_trace_widget.model.steps import StepRecord, TraceRecord
+from ir_trace_widget.model.steps import StepRecord
 from ir_trace_widget.registry import language_named
 from ir_trace_widget.report.page import render_page
 from ir_trace_widget.report.stored import Json
@@ -92,18 +92,19 @@ def page_text(store: Store, state: Json, *, graphs: bool = True) -> str:
 
 def opening_state(store: Store, state: Json) -> Json:
     """With the step and the changes to hide filled in, where `state` leaves them open."""
-    ignore = state.get("ignore", default_ignore(store.record))
-    step = state["step"] if "step" in state else _first_step(store, ignore)
-    return {"ignore": ignore, "step": step} | state
+    step = state["step"] if "step" in state else _first_step(store, state.get("ignore"))
+    shown = next((each for each in store.steps if each.number == step), None)
+    ignore = default_ignore(shown or next(iter(store.steps), None))
+    return {"ignore": ignore, "auto_ignore": "ignore" not in state, "step": step} | state
 
 
-def _first_step(store: Store, ignore: Iterable[str]) -> int | None:
+def _first_step(store: Store, ignore: Iterable[str] | None) -> int | None:
     """The step that failed, or else the first of the largest program that shows a change."""
     if failed := _first_failure(store.record.steps):
         return failed.number
-    ignored, steps = ignored_changes(ignore), _largest_program(store.record.steps)
+    steps, pairing = _largest_program(store.record.steps), store.analyzer.step_pairing
     edited = (step for step in steps if step.compared[0].lines != step.compared[1].lines)
-    changed = (step for step in edited if store.analyzer.step_pairing(step).differs(ignored))
+    changed = (step for step in edited if pairing(step).differs(chosen_ignore(step, ignore)))
     return next((step.number for step in chain(changed, steps)), None)
 
 
@@ -122,11 +123,16 @@ def _largest_program(steps: Sequence[StepRecord]) -> list[StepRecord]:
     return [step for step in steps if largest and step.program == largest.program]
 
 
-def default_ignore(record: TraceRecord) -> list[str]:
+def default_ignore(step: StepRecord | None) -> list[str]:
     """Where the printer renumbers values, cosmetic changes would drown the real ones."""
-    first = next((step.compared[1] for step in record.steps), None)
-    return listed_names(COSMETIC if first and language_named(first.language).numbered else 0)
+    is_numbered = step and language_named(step.compared[1].language).numbered
+    return listed_names(COSMETIC if is_numbered else 0)
 
 
-def chosen_ignore(record: TraceRecord, ignore: Iterable[str] | None) -> int:
-    return ignored_changes(default_ignore(record) if ignore is None else ignore)
+def chosen_ignore(step: StepRecord, ignore: Iterable[str] | None) -> int:
+    return ignored_changes(default_ignore(step) if ignore is None else ignore)
+
+
+def ignore_state(step: StepRecord, ignored: int) -> Json:
+    """Nothing for the usual choice, which then follows each step's language."""
+    return {} if ignored == chosen_ignore(step, None) else {"ignore": listed_names(ignored)}

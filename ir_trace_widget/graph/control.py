@@ -22,7 +22,9 @@ def label_of(statements: Statements, value: int) -> int | None:
 def targets_of(function: Function, index: int) -> list[int]:
     """The blocks that a statement branches to."""
     statements = function.statements
-    if statements.forms[index].kind != Kind.OPERATION or "merge" in function.parts(index):
+    form, lister = statements.forms[index], function.rules.successors
+    may_branch = form.opcode == lister if lister else form.kind == Kind.OPERATION
+    if not may_branch or "merge" in function.parts(index):
         return []
     labels = (label_of(statements, value) for value in statements.reads[index])
     return [label for label in labels if label is not None]
@@ -76,7 +78,7 @@ def control_flow(function: Function) -> Network:
         nodes.append(Node(ids[block], "block", name, "block", "", body, line, NO_CLUSTER))
     back, edges = back_branches(branches), []
     for block, targets in branches.items():
-        names = _conditions(bodies[block][-1], len(targets), function.rules)
+        names = _conditions("".join(bodies[block][-1:]), len(targets), function.rules)
         for target, name in zip(targets, names, strict=True):
             is_back = (block, target) in back
             edges.append(Edge(ids[block], ids[target], "back" if is_back else "branch", name))

@@ -98,6 +98,12 @@ class Syntax:
         """Source text that the dump holds: one line or many, and where they start."""
         return ()
 
+    def translated_from(
+        self, unit: Unit, statements: Statements, source: Unit, originals: Statements
+    ) -> Mapping[int, int]:
+        """For statements of a function, their origins in its namesake in another language."""
+        return {}
+
     def output_count(self, form: Form) -> int:
         """How many values a return gives."""
         return form.operand_count
@@ -231,6 +237,8 @@ class GraphRules:
     """Found once for each target of a switch, less perhaps the first, which is the default."""
     has_terminators: bool = False
     """Whether no block ever runs on into the next."""
+    successors: str = ""
+    """The opcode of a statement that lists its block's successors. Then no other leads anywhere."""
 
 
 @dataclass(frozen=True)

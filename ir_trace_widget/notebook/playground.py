@@ -196,8 +196,7 @@ class Playground(TraceWidget):
     def _chosen_scene(self) -> Scene:
         """The way of looking at a trace outlasts the attempt."""
         kept: Json = {"view": self.view}
-        # Before the first attempt that ran, there was no language to choose them by.
-        if self.ignore or not self._awaits_language:
+        if not self.auto_ignore:
             kept["ignore"] = self.ignore
         change = self._change
         if change and self.showing == "comparison":

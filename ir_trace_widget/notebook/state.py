@@ -86,6 +86,8 @@ class ViewState(traitlets.HasTraits):
     wrap = traitlets.Bool(True).tag(**_SHARED)
     ignore = traitlets.Any([]).tag(**_SHARED)
     """The kinds of change to hide: any of `format`, `names`, `debug` and `types`."""
+    auto_ignore = traitlets.Bool(True).tag(**_SHARED)
+    """Whether `ignore` follows each step's language, as it does until another is chosen."""
     query = traitlets.Unicode("").tag(**_SHARED)
     """What to count after each pass: a text, or a pattern between slashes."""
     show_changed = traitlets.Bool(True).tag(**_SHARED)

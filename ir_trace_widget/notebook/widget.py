@@ -84,7 +84,10 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
         self._subscription = Subscription(scene.store, self._deliver)
         try:
             settings = self._opening_state(scene) | traits
-            self._awaits_language &= "ignore" not in traits
+            if "ignore" in traits:
+                settings["auto_ignore"] = traits.get("auto_ignore", False)
+            elif settings["auto_ignore"]:
+                del settings["ignore"]
             super().__init__(
                 trace=self._shown, _esm=asset("loader.js"), _bundle=self._reference(), **settings
             )
@@ -92,6 +95,7 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
             self._subscription.close()
             raise
         self._is_open = True
+        self._follow_language()
         self._announce()
         self._attend()
         self.on_msg(self._on_message)
@@ -162,8 +166,6 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
 
     def _opening_state(self, scene: Scene) -> Json:
         store, known = scene.store, self.class_trait_names(view_state=True)
-        # What to hide depends on the language, which an empty trace does not have yet.
-        self._awaits_language = not store.steps and "ignore" not in scene.state
         state = _OF_ONE_TRACE | opening_state(store, scene.state)
         return {name: value for name, value in state.items() if name in known}
 
@@ -187,6 +189,21 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
     def _attend(self, _change: Any = None) -> None:
         if self._is_open:
             self._subscription.feed.attend_to(self.step)
+
+    def _usual_ignore(self) -> list[str]:
+        steps, number = self._shown_store().steps, self.to or self.step
+        shown = (step for step in steps if number in (None, step.number))
+        return default_ignore(next(shown, None))
+
+    @traitlets.observe("step", "to", "auto_ignore")
+    def _follow_language(self, _change: Any = None) -> None:
+        if self._is_open and self.auto_ignore:
+            self.ignore = self._usual_ignore()
+
+    @traitlets.observe("ignore")
+    def _keep_ignore(self, _change: Any) -> None:
+        if self._is_open and self.ignore != self._usual_ignore():
+            self.auto_ignore = False
 
     @traitlets.observe("trace")
     def _replace_trace(self, change: Any) -> None:
@@ -217,9 +234,7 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
         if not self._is_open or payload is not self._current_payload():
             return
         self._announce()
-        if self._awaits_language and self._shown_store().steps:
-            self._awaits_language = False
-            self.ignore = self.ignore or default_ignore(self._shown_store().record)
+        self._follow_language()
         position = len(payload["source"]) - 1
         # A browser that was still loading has missed chunks, and a busy kernel cannot be asked,
         # so all are sent again whenever their number doubles. The last time is for saved state.

@@ -96,3 +96,14 @@ def test_with_no_locations_it_names_the_flag(show):
 def test_the_trait_refuses_what_is_no_line(trace):
     with pytest.raises(ValueError, match="source is None or like"):
         irt.TraceWidget(trace, source={"file": "model.py"})
+
+
+def test_what_is_ignored_follows_the_language_until_it_is_chosen(show):
+    page = show(sample("xla/mlp.tar.xz").step(15))
+    expect(button(page, "Names")).to_have_attribute("aria-pressed", "false")
+    page.keyboard.press("j")
+    expect(button(page, "Names")).to_have_attribute("aria-pressed", "true")
+    button(page, "Format").click()
+    page.keyboard.press("k")
+    expect(heading(page)).to_contain_text("15")
+    expect(button(page, "Names")).to_have_attribute("aria-pressed", "true")

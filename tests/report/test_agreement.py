@@ -60,7 +60,7 @@ def test_python_and_the_page_agree(name, ask_viewer):
     ]
     asked = {"ranges": ranges, "lines": lines, "queries": ["load", "/a[dr]+/"]}
     answers = ask_viewer(
-        {"payload": trace._store.payload(), "ignore": default_ignore(trace._store.record), **asked}
+        {"payload": trace._store.payload(), "ignore": default_ignore(steps[0]._record), **asked}
     )
 
     for (first, last), answer in zip(ranges, answers["ranges"], strict=True):

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from ir_trace_widget.analysis.pairing.citations import cited_sources
 from ir_trace_widget.analysis.pairing.copies import find_copies
 from ir_trace_widget.analysis.pairing.evidence import anchored_sources
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.pairing.result import Link, LinkKind
 from ir_trace_widget.analysis.sequences import unique_matches
+from ir_trace_widget.model.actions import action_in
 from ir_trace_widget.model.statements import Kind, Unit
 
 MAX_RIVALS = 16
@@ -48,18 +50,44 @@ def infer_links(matching: Matching) -> list[Link]:
         if before.forms[old].opcode == after.forms[new].opcode
     }
     came("copied", copies)
-    came("expanded", {new: old for new, old in anchored.items() if new not in copies})
-    sources = set(anchored.values())
+    expanded = {new: old for new, old in anchored.items() if new not in copies}
+    working = _doing_its_work(matching, expanded)
+    expanded |= working
+    firsts = {old: new for new, old in reversed(working.items())}
+    converted = {new: old for old, new in firsts.items()}
+    came("converted", converted)
+    came("expanded", {new: old for new, old in expanded.items() if new not in converted})
+    sources = {*copies.values(), *expanded.values()}
     olds[:] = [old for old in olds if old not in sources]
     gone("fused", anchored_sources(before, olds, after, matching.backward))
     moved = _moved(matching, olds, news)
     gone("moved", moved)
     news[:] = sorted(set(news).difference(moved.values()))
+    came("expanded", cited_sources(matching, news))
     gone("fused", _absorbed(before, after, forward, played[0], olds))
     came("expanded", _successors(matching, played[1], news))
     came("expanded", _absorbed(after, before, matching.backward, played[1], news))
     came("expanded", _replaced_in_place(matching, played, olds, news))
     return links
+
+
+def _doing_its_work(matching: Matching, news: Iterable[int]) -> dict[int, int]:
+    """A statement's pair may only take over its result, and others of its anchor its action."""
+    before, after = matching.before.forms, matching.after.forms
+    heirs, sources = defaultdict(list), defaultdict(list)
+    for new in sorted(news):
+        heirs[after[new].anchor, action_in(after[new])].append(new)
+    anchors = {anchor for anchor, _ in heirs}
+    for old, form in enumerate(before if anchors else ()):
+        if form.anchor in anchors and form.kind == Kind.OPERATION:
+            image, action = matching.forward[old], action_in(form)
+            if image < 0 or action_in(after[image]) != action:
+                sources[form.anchor, action].append(old)
+    return {
+        new: olds[at * len(olds) // len(heirs[key])]
+        for key, olds in sources.items()
+        for at, new in enumerate(heirs.get(key, ()))
+    }
 
 
 def _moved(matching: Matching, olds: list[int], news: list[int]) -> dict[int, int]:

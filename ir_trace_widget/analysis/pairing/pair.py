@@ -6,6 +6,7 @@ from itertools import pairwise
 from ir_trace_widget.analysis.changes import INSERTED, NAMES
 from ir_trace_widget.analysis.pairing.account import describe
 from ir_trace_widget.analysis.pairing.classify import classify, existence_change
+from ir_trace_widget.analysis.pairing.crossing import link_across
 from ir_trace_widget.analysis.pairing.evidence import Origins, use_origins
 from ir_trace_widget.analysis.pairing.links import infer_links
 from ir_trace_widget.analysis.pairing.matching import Matching, Program
@@ -30,7 +31,7 @@ def match_and_link(
 ) -> list[Link]:
     links = use_origins(matching, origins, may_pair=not plan.is_translation) if origins else []
     if plan.is_translation:
-        return links
+        return links + link_across(matching, parser, links)
     return links + match(matching, plan, parser) + infer_links(matching)
 
 

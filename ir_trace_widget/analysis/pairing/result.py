@@ -11,7 +11,7 @@ from ir_trace_widget.analysis.changes import MOVED, ORDER
 from ir_trace_widget.analysis.sequences import heaviest_chain
 from ir_trace_widget.model.statements import Module, Unit
 
-LinkKind = Literal["copied", "merged", "fused", "expanded", "moved"]
+LinkKind = Literal["converted", "copied", "merged", "fused", "expanded", "moved"]
 
 
 NOTHING = Module(())

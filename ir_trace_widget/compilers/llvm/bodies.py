@@ -20,7 +20,8 @@ from ir_trace_widget.languages.llvm.lexing import (
     symbols,
 )
 from ir_trace_widget.languages.llvm.references import defined_number, split_references
-from ir_trace_widget.languages.machine.syntax import CLOSER, OPENER, find_machine_functions
+from ir_trace_widget.languages.machine.scanner import CLOSER, OPENER
+from ir_trace_widget.languages.machine.syntax import find_machine_functions
 from ir_trace_widget.plugin import Snapshot, SnapshotPool, split_lines
 
 _TERMINATOR = re.compile(

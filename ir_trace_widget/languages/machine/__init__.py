@@ -1,6 +1,6 @@
 """LLVM's machine IR."""
 
-from ir_trace_widget.plugin import Grammar, Kind, Language, Lazy, LocationRules
+from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy, LocationRules
 
 _KEYWORDS = r"(?:implicit-def|implicit|killed|dead|undef|renamable|successors|liveins)\b"
 
@@ -12,8 +12,6 @@ MACHINE = Language(
     parser=Lazy(__name__, "syntax.MachineSyntax"),
     locations=LocationRules("compile with -g or -gline-tables-only"),
     priority=20,
-    # Its instructions are compared as text, but have opcodes.
-    counted=Kind.TEXT,
     is_input=False,
     grammar=Grammar(
         (
@@ -24,6 +22,16 @@ MACHINE = Language(
             ("operation", r"[A-Z][A-Z_]\w*"),
             ("keyword", _KEYWORDS),
             ("number", Grammar.NUMBER),
-        )
+        ),
+        types=r"(?<=%[\w.]+):[\w.]+|\b(?:killed|dead|renamable)\b",
+        debug=r",? debug-(?:location !\d+|instr-number \d+)|; [^\";]+:\d+[^\";]*$",
+    ),
+    graph_rules=GraphRules(
+        constant="",
+        output=r"^(?:RET|Return|S_ENDPGM|SI_RETURN)",
+        merge="^(?:G_)?PHI$",
+        types=(r"^(?:\d+B\s+)?%\d+:(\w+) = ",),
+        details=(r'([@&](?:[\w$.-]+|"[^"]*"))',),
+        successors="successors",
     ),
 )

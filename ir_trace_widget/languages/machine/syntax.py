@@ -1,16 +1,24 @@
-"""LLVM's machine IR: cut into functions, and compared line by line."""
+"""The functions, blocks and values of LLVM's machine IR."""
 
-import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from ir_trace_widget.languages.gpu_assembly.registers import bind_registers
+from ir_trace_widget.languages.llvm import LLVM
 from ir_trace_widget.languages.machine.locations import line_frames
-from ir_trace_widget.plugin import BLANK_FORM, Form, Frames, Kind, Memo, Module, Piece, Syntax, Unit
-
-OPENER, CLOSER = "# Machine code for function ", "# End machine code for function "
-# Slot indexes are printed for as long as the register allocator's analyses are alive.
-_SLOT_INDEX = re.compile(r"\d+B(?:\s+|$)")
-_LOCATION = re.compile(r",? debug-location !\d+|,? debug-instr-number \d+|; \S+:\d+[^\"]*$")
-_OPCODE = re.compile(r"(?:[^=]* = )?(?:[a-z-]+ )*([A-Za-z]\w*)(?: |$)")
+from ir_trace_widget.languages.machine.scanner import CLOSER, OPENER, scan
+from ir_trace_widget.languages.machine.selection import selected_from
+from ir_trace_widget.plugin import (
+    Form,
+    Frames,
+    Kind,
+    Memo,
+    Module,
+    Piece,
+    Statements,
+    Syntax,
+    Unit,
+)
 
 
 def find_machine_functions(lines: Sequence[str]) -> list[Piece]:
@@ -26,7 +34,8 @@ def find_machine_functions(lines: Sequence[str]) -> list[Piece]:
 
 class MachineSyntax(Syntax):
     def __init__(self) -> None:
-        self._forms = Memo(_scan)
+        self._forms = Memo(scan)
+        self._frames = Memo(line_frames)
 
     def functions(self, lines: Sequence[str]) -> list[Piece]:
         return find_machine_functions(lines)
@@ -34,22 +43,26 @@ class MachineSyntax(Syntax):
     def scan(self, line: str) -> Form:
         return self._forms[line]
 
+    def parse(self, unit: Unit) -> Statements:
+        statements = super().parse(unit)
+        names = [name for form in statements.forms for name in form.defs]
+        if not unit.name or len(set(names)) == len(names):
+            return statements
+        # Once the PHIs are gone, a register may be written many times.
+        reads, overwrites = bind_registers(statements.forms)
+        return replace(statements, reads=reads, overwrites=overwrites)
+
     def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
         return {
             index: frames
             for index, line in enumerate(unit.lines)
-            if self._forms[line].opcode and (frames := line_frames(line))
+            if "debug-location" in line and (form := self._forms[line]).kind == Kind.OPERATION
+            if (frames := self._frames[form.debug])
         }
 
-
-def _scan(line: str) -> Form:
-    slot = _SLOT_INDEX.match(line)
-    text = line[slot.end() if slot else 0 :].strip()
-    if not text:
-        return BLANK_FORM
-    if text.startswith("DBG_"):
-        return Form(Kind.DEBUG, "", "debug record", debug=text)
-    operation = _LOCATION.sub("", text)
-    opcode = _OPCODE.match(operation) if slot or line[0].isspace() else None
-    debug = "".join(_LOCATION.findall(text))
-    return Form(Kind.TEXT, opcode[1] if opcode else "", operation, debug=debug)
+    def translated_from(
+        self, unit: Unit, statements: Statements, source: Unit, originals: Statements
+    ) -> Mapping[int, int]:
+        if source.language != LLVM.name:
+            return {}
+        return selected_from(unit, statements, source, originals)

@@ -1,6 +1,6 @@
 /** How a diff draws each line, and so how many it shows as changed and how many it hides. */
 
-import { FORMAT, MOVED, ORDER } from "../payload/changes";
+import { COSMETIC, FORMAT, MOVED, ORDER } from "../payload/changes";
 import { isPaired, type Pairing, type Run } from "../payload/pairing";
 import type { Step } from "../payload/trace";
 import { entryOf, memoized } from "./memo";
@@ -36,6 +36,14 @@ export function isOnlyMoved(shown: number): boolean {
   return (shown & MOVED) !== 0 && !(shown & ~MOVED & ~FORMAT);
 }
 
+/** In place of the changes to ignore: those that are usual for each pairing's language. */
+export const BY_LANGUAGE = -1;
+
+/** Where the printer renumbers values, cosmetic changes would drown the real ones. */
+export function usuallyIgnored({ before, after }: Pairing): number {
+  return (after.units[0] ?? before.units[0])?.language.numbered ? COSMETIC : 0;
+}
+
 function countRows(pairing: Pairing, runs: Run[], ignored: number): Counts {
   const counts = summed([]);
   if (!runs.some((run) => run.changes)) return counts;
@@ -57,7 +65,8 @@ function countRows(pairing: Pairing, runs: Run[], ignored: number): Counts {
 const knownCounts = memoized((_: Pairing) => new Map<string, Counts>());
 
 /** In one function, or in the whole for no name. */
-export function countPairing(pairing: Pairing, ignored: number, name = ""): Counts {
+export function countPairing(pairing: Pairing, wanted: number, name = ""): Counts {
+  const ignored = wanted === BY_LANGUAGE ? usuallyIgnored(pairing) : wanted;
   return entryOf(knownCounts(pairing), `${ignored} ${name}`, () =>
     countRows(pairing, pairing.runsIn(name), ignored),
   );

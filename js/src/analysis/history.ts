@@ -203,7 +203,8 @@ export class HistoryWalk {
         .map((link) => linked(hop, link, "after"));
     if (!pairing.before.startOf.has(place.unit)) return { events: copies(links), place };
     const image = pairing.follow("before", line);
-    if (image >= 0) {
+    // Its pair may only have taken over its result, and another statement its work.
+    if (image >= 0 && links[0]?.kind !== "converted") {
       const other = pairing.after.statementAt(image);
       const inlined = links.find(({ after, call }) => after === image && call >= 0);
       const edits = this.edit(hop, pairing.runAt("before", line).changes, other, inlined);

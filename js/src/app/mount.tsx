@@ -1,7 +1,7 @@
 import { batch, effect, signal } from "@preact/signals";
 import { render } from "preact";
 import type { Payload } from "../payload/format";
-import { TraceReader } from "../payload/trace";
+import { EMPTY_TRACE, TraceReader } from "../payload/trace";
 import { PlaygroundOpener } from "../playground/opener";
 import { App } from "./App";
 import { handleKey } from "./keys";
@@ -61,9 +61,11 @@ export function mount(parent: HTMLElement, host: Host): Mounted {
     const isReplaced = payload !== undefined && !reader.canContinue(payload);
     if (isReplaced) reader = new TraceReader();
     const trace = payload && (await reader.read(payload));
+    // An output from before that trait keeps what it was saved with.
+    const older = viewer.trace.peek() === EMPTY_TRACE && state.ignore && { auto_ignore: false };
     batch(() => {
       if (trace) viewer.trace.value = trace;
-      viewer.update(isReplaced ? { selection: null, to: null, ...state } : state);
+      viewer.update({ ...older, ...(isReplaced && { selection: null, to: null }), ...state });
     });
     if (!payload) return;
     render(

@@ -34,6 +34,8 @@ export interface ViewState {
   context: number;
   wrap: boolean;
   ignore: string[];
+  /** Whether `ignore` follows each step's language, as it does until another is chosen. */
+  auto_ignore: boolean;
   query: string;
   show_changed: boolean;
   show_unchanged: boolean;
@@ -63,6 +65,7 @@ export const DEFAULT_STATE: ViewState = {
   context: 3,
   wrap: true,
   ignore: [],
+  auto_ignore: true,
   query: "",
   show_changed: true,
   show_unchanged: true,

@@ -1,12 +1,12 @@
 /** One viewer's state and what follows from it. Every view gets this object. */
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
-import { openingStep } from "../analysis/counts";
+import { BY_LANGUAGE, openingStep, usuallyIgnored } from "../analysis/counts";
 import { historyOf } from "../analysis/history";
 import { entryOf } from "../analysis/memo";
 import { rangePairing } from "../analysis/range/compose";
 import { type MatchCount, patternOf, search, totalsInRun } from "../analysis/search";
-import { ignoredChanges } from "../payload/changes";
+import { changeNames, ignoredChanges } from "../payload/changes";
 import type { Side } from "../payload/format";
 import type { Place, Unit } from "../payload/module";
 import { type Pairing, SIDES } from "../payload/pairing";
@@ -54,6 +54,11 @@ export class Viewer {
   );
 
   readonly ignored = computed(() => ignoredChanges(this.state.ignore.value));
+
+  /** For counts over many steps. */
+  readonly ignoredThroughout = computed(() =>
+    this.state.auto_ignore.value ? BY_LANGUAGE : this.ignored.value,
+  );
 
   readonly step = computed(() => this.stepsByNumber.value.get(this.state.step.value));
 
@@ -156,6 +161,7 @@ export class Viewer {
     batch(() => {
       this.assign("step" in patch && !("to" in patch) && movesOn ? { ...patch, to: null } : patch);
       this.settleSteps();
+      this.settleIgnore();
       this.settleFunction();
       this.settleFocus();
       if (track) this.assign({ selection: this.carried(track) });
@@ -209,7 +215,9 @@ export class Viewer {
   private settleSteps(): void {
     const trace = this.trace.peek();
     if (!this.step.peek()) {
-      this.assign({ step: openingStep(trace.steps, this.ignored.peek())?.number ?? null });
+      this.assign({
+        step: openingStep(trace.steps, this.ignoredThroughout.peek())?.number ?? null,
+      });
     }
     const [first, last] = [this.step.peek(), this.lastStep.peek()];
     if (!first || !last || first === last || !isRange(trace, first, last)) {
@@ -218,6 +226,12 @@ export class Viewer {
     } else if (last.index < first.index) {
       this.assign({ step: last.number, to: first.number });
     }
+  }
+
+  private settleIgnore(): void {
+    const step = this.lastStep.peek();
+    if (!step || step.isPending || !this.state.auto_ignore.peek()) return;
+    this.assign({ ignore: changeNames(usuallyIgnored(step.pairing)) });
   }
 
   /** The function stays selected for as long as either side has it. */

@@ -13,6 +13,7 @@ export function IgnoreToggles({ viewer }: { viewer: Viewer }) {
   const ignore = viewer.state.ignore.value;
   const toggle = (kind: Ignorable) =>
     viewer.update({
+      auto_ignore: false,
       ignore: IGNORABLE.filter((each) => ignore.includes(each) !== (each === kind)),
     });
   return (

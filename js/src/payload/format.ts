@@ -10,7 +10,7 @@ export interface Payload {
 }
 
 export type Side = "before" | "after";
-export type LinkKind = "copied" | "merged" | "fused" | "expanded" | "moved";
+export type LinkKind = "converted" | "copied" | "merged" | "fused" | "expanded" | "moved";
 export type HopKind = "pass" | "inner" | "shared" | "gap" | "respelled";
 
 export interface StepFacts {

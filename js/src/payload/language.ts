@@ -51,6 +51,7 @@ export interface GraphRules extends Record<Part, string> {
   result: string;
   cases: string;
   has_terminators: boolean;
+  successors: string;
 }
 
 export interface Language {

@@ -15,7 +15,11 @@ export function Sidebar({ viewer }: { viewer: Viewer }) {
   const [name, setName] = useState("");
   const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
   const { state } = viewer;
-  const [trace, steps, ignored] = [viewer.trace.value, viewer.steps.value, viewer.ignored.value];
+  const [trace, steps, ignored] = [
+    viewer.trace.value,
+    viewer.steps.value,
+    viewer.ignoredThroughout.value,
+  ];
   const [first, last, focus] = [viewer.step.value, viewer.lastStep.value, state.focus.value];
   const [showsChanged, showsUnchanged] = [state.show_changed.value, state.show_unchanged.value];
   const canGroup = useMemo(() => new Set(steps.map((step) => step.scope)).size > 1, [steps]);
@@ -158,7 +162,10 @@ function ProgramSelect({ viewer }: { viewer: Viewer }) {
   const open = (name: string) => {
     const steps = programs.get(name) ?? [];
     const known = steps.find(({ index }) => index === left.get(name));
-    viewer.update({ step: (known ?? openingStep(steps, viewer.ignored.peek()))?.number, to: null });
+    viewer.update({
+      step: (known ?? openingStep(steps, viewer.ignoredThroughout.peek()))?.number,
+      to: null,
+    });
   };
   return (
     <div class="sidebar-program">

@@ -33,7 +33,11 @@ function Charts({ viewer }: { viewer: Viewer }) {
   const size = useSize(area);
   useKeptScroll(viewer, "overview", area, undefined, size.width > 0);
   const [pointed, setPointed] = useState<number>();
-  const [trace, steps, ignored] = [viewer.trace.value, viewer.steps.value, viewer.ignored.value];
+  const [trace, steps, ignored] = [
+    viewer.trace.value,
+    viewer.steps.value,
+    viewer.ignoredThroughout.value,
+  ];
   const open = ({ number }: Step) => viewer.update({ step: number, to: null, view: "diff" });
   const { tracks, weights, ranking } = useMemo(() => {
     const all = [...checkTracks(trace), ...programTracks(trace, viewer.units.peek(), ignored)];

@@ -20,7 +20,9 @@ export function labelOf(table: Table, value: number): number | undefined {
 /** The blocks that a statement branches to. */
 export function targetsOf({ table, language }: Unit, index: number): number[] {
   const { kind, opcode } = table.templates[index];
-  if (kind !== Kind.operation || plays(language, opcode, "merge")) return [];
+  const lister = language.rules.successors;
+  const mayBranch = lister ? opcode === lister : kind === Kind.operation;
+  if (!mayBranch || plays(language, opcode, "merge")) return [];
   return table.uses(index).flatMap(({ value }) => labelOf(table, value) ?? []);
 }
 
