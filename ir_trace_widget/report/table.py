@@ -16,7 +16,8 @@ class LazyRows(Sequence[Row]):
     """For rows that cost something, of which a cell shows only the first."""
 
     def __init__(self, items: Sequence[Item], row_of: Callable[[Item], Row]) -> None:
-        self._count, self._row_at = len(items), lambda index: row_of(items[index])
+        self._count = len(items)
+        self._row_at: Callable[[int], Row] = lambda index: row_of(items[index])
 
     def __len__(self) -> int:
         return self._count

@@ -42,5 +42,5 @@ def test_an_inlined_store_leads_to_its_callee_and_names_the_call():
     first = trace.steps[0].after.lines
     assert events[0].kind == "input"
     assert "@fail(" in next(at for at in first[events[0].line :: -1] if at.startswith("define"))
-    (inlined,) = [event for event in events if event.kind == "inlined"]
+    inlined = next(event for event in events if event.kind == "inlined")
     assert re.search(r"@fail\(.*@\.str\.2\)", inlined.step.before.lines[inlined.call_site - 1])

@@ -140,7 +140,7 @@ class _Search:
 
     def _cheapest(self, opcode: str) -> list[int]:
         alike, parents = self._alike.get(opcode, []), self._matching.before.parents
-        found = set()
+        found: set[int] = set()
         for start in (*self._edges, *self._places):
             at = bisect_left(alike, start)
             if start in self._edges:

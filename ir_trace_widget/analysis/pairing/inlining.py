@@ -148,7 +148,9 @@ def _with_calls_written_out(
 ) -> _WrittenOut:
     """A call is inlined if its callee's body lines up with the text after, and it does not."""
     spelled = {form.operation for form in after.forms if is_calling(form.opcode)}
-    shapes = Memo(lambda unit: _loosely(parser.statements(unit).forms, callees))
+    shapes: Memo[Unit, list[Hashable]] = Memo(
+        lambda unit: _loosely(parser.statements(unit).forms, callees)
+    )
     wanted = _loosely(after.forms, callees)
     inlined: set[Path] = set()
     written = _WrittenOut(parser, caller, callees, inlined)
@@ -186,7 +188,9 @@ def _loosely(forms: list[Form], callees: Callees) -> list[Hashable]:
 
 def unnumbered_shapes(unit: Unit, forms: list[Form]) -> list[int]:
     pattern = re.compile(language_named(unit.language).renumbered or "$^")
-    shapes = Memo(lambda shape: hash((pattern.sub("", shape[0]), shape[1])))
+    shapes: Memo[tuple[str, str], int] = Memo(
+        lambda shape: hash((pattern.sub("", shape[0]), shape[1]))
+    )
     return [shapes[form[2:4]] for form in forms]
 
 
