@@ -1,17 +1,24 @@
 """Steps that are shown with a part of a function, such as a loop, and known for all of it."""
 
+import re
+
 from ir_trace_widget.analysis.changes import DELETED, FORMAT, INSERTED
 from ir_trace_widget.analysis.pairing.pair import joined
 from ir_trace_widget.analysis.pairing.result import Pairing
 from ir_trace_widget.model.statements import Module, Unit
+from ir_trace_widget.registry import language_named
 
 
 def placed(part: Unit, whole: Unit) -> list[int]:
     """For each line of a part, such as a loop, its line in the function, or -1."""
-    firsts = {line: at for at, line in reversed(list(enumerate(whole.lines)))}
+    pattern = re.compile(language_named(part.language).renumbered or "$^")
+    firsts = dict(zip(reversed(whole.lines), reversed(range(len(whole.lines))), strict=True))
     places, at = [], -1
     for line in part.lines:
-        is_next = at >= 0 and whole.lines[at + 1 : at + 2] == (line,)
+        following = whole.lines[at + 1] if 0 <= at < len(whole.lines) - 1 else None
+        is_next = following is not None and (
+            following == line or pattern.sub("", following) == pattern.sub("", line)
+        )
         at = at + 1 if is_next else firsts.get(line, -1) if line else -1
         places.append(at)
     return places

@@ -125,30 +125,44 @@ class Syntax:
         return function.resolved
 
 
-_OUTSIDE_BLOCKS = frozenset((Kind.HEADER, Kind.LABEL, Kind.CLOSER))
+_HEADER, _LABEL = Kind.HEADER, Kind.LABEL
+_OUTSIDE_BLOCKS = frozenset((_HEADER, _LABEL, Kind.CLOSER))
 
 
-def in_one_scope(forms: list[Form], starts: list[int], *, is_function: bool) -> Statements:
-    """For SSA text of blocks that do not nest, where a use may come before its definition."""
+def in_one_scope(
+    forms: list[Form],
+    starts: list[int],
+    *,
+    is_function: bool,
+    reads: list[tuple[int, ...]] | None = None,
+    shapes: list[int] | None = None,
+) -> Statements:
+    """For SSA text of blocks that do not nest, where a use may come before its definition.
+
+    A parser that already knows what `Statements` calls the reads or the shapes may give them.
+    """
     if not is_function:
         unbound = [(UNBOUND,) * len(form.uses) for form in forms]
         return Statements(forms, starts, [NO_PARENT] * len(forms), unbound)
     # No loop in Python visits each statement, as this runs for every line of a log.
-    values = dict(zip(chain.from_iterable(map(DEFS, forms)), count()))
-    uses = list(map(USES, forms))
-    read = tuple(map(values.get, chain.from_iterable(uses), repeat(UNBOUND)))
-    bounds = list(accumulate(map(len, uses), initial=0))
-    reads = list(map(read.__getitem__, map(slice, bounds, bounds[1:])))
+    if reads is None:
+        values = dict(zip(chain.from_iterable(map(DEFS, forms)), count()))
+        uses = list(map(USES, forms))
+        read = tuple(map(values.get, chain.from_iterable(uses), repeat(UNBOUND)))
+        bounds = list(accumulate(map(len, uses), initial=0))
+        reads = list(map(read.__getitem__, map(slice, bounds, bounds[1:])))
     parents: list[int] = []
     header = block = NO_PARENT
-    for index in compress(count(), map(_OUTSIDE_BLOCKS.__contains__, map(KIND, forms))):
+    kinds = list(map(KIND, forms))
+    for index in compress(count(), map(_OUTSIDE_BLOCKS.__contains__, kinds)):
         parents += [block] * (index - len(parents))
         parents.append(header)
-        if forms[index].kind == Kind.HEADER:
-            header = block = index
-        elif forms[index].kind == Kind.LABEL:
+        if kinds[index] is _LABEL:
             block = index
-    return Statements(forms, starts, parents + [block] * (len(forms) - len(parents)), reads)
+        elif kinds[index] is _HEADER:
+            header = block = index
+    parents += [block] * (len(forms) - len(parents))
+    return Statements(forms, starts, parents, reads, known_shapes=shapes)
 
 
 def digest(text: str) -> str:

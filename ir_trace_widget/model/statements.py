@@ -56,6 +56,11 @@ class Form(NamedTuple):
     It is evidence for pairing alone: a change in it must also show in another field.
     """
 
+    @property
+    def shape(self) -> int:
+        """Equal for statements that differ at most in names, operands and debug information."""
+        return hash(_SHAPE(self))
+
 
 KIND, OPCODE, DEFS, USES = (
     itemgetter(Form._fields.index(name)) for name in ("kind", "opcode", "defs", "uses")
@@ -93,21 +98,30 @@ class Statements:
     """Outside SSA: a value that is assigned over one from another block, and that one."""
     problem: str = ""
     """Why the text was read as plain lines, if it was."""
+    known_shapes: list[int] | None = None
+
+    @cached_property
+    def _def_counts(self) -> list[int]:
+        return list(map(len, map(DEFS, self.forms)))
 
     @cached_property
     def first_values(self) -> list[int]:
         """The number of each statement's first value, and last the value count."""
-        return list(accumulate(map(len, map(DEFS, self.forms)), initial=0))
+        return list(accumulate(self._def_counts, initial=0))
 
     @cached_property
     def owners(self) -> list[int]:
         """The statement that defines each value."""
-        return list(chain.from_iterable(map(repeat, count(), map(len, map(DEFS, self.forms)))))
+        counts = self._def_counts
+        # Below the header, statements mostly define one at most.
+        head = len(counts) if max(counts[2:], default=0) > 1 else 2
+        first = chain.from_iterable(map(repeat, count(), counts[:head]))
+        return [*first, *compress(count(head), counts[head:])]
 
     @cached_property
     def shapes(self) -> list[int]:
-        """Equal for statements that differ at most in names, operands and debug information."""
-        return list(map(hash, map(_SHAPE, self.forms)))
+        """Each form's `shape`."""
+        return self.known_shapes or list(map(hash, map(_SHAPE, self.forms)))
 
     def at_line(self, line: int) -> int:
         return bisect_right(self.starts, line) - 1

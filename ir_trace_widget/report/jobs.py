@@ -19,8 +19,8 @@ from ir_trace_widget.report.statements import TableEncoder, Template
 from ir_trace_widget.report.stored import Json, pack
 from ir_trace_widget.support.collector import paused_collector
 
-JOB_LINES = 50_000
-"""About half a second's work."""
+JOB_LINES = 80_000
+"""Under a second's work."""
 
 Units = tuple[Unit, ...]
 

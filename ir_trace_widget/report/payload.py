@@ -168,6 +168,7 @@ def _language(language: Language) -> Json:
     """js/src/payload/language.ts reads it."""
     return {
         "numbered": language.numbered,
+        "renumbered": language.renumbered,
         "indented": language.indented,
         "counted": language.counted if language.parser else None,
         "grammar": vars(language.grammar),

@@ -15,27 +15,27 @@ class TableEncoder:
         self.templates: Numbering[Template] = Numbering()
         # By identity, which is far quicker than hashing a form, so the forms are kept alive.
         self._template_of: dict[int, int] = {}
+        self._names = ""
         self._kept: list[list[Form]] = []
 
     def encode(self, unit: Unit, statements: Statements) -> Json:
         forms, reads, known = statements.forms, statements.reads, self._template_of
         self._kept.append(forms)
         values = list(chain.from_iterable(reads))
-        readers = chain.from_iterable(map(repeat, statements.first_values, map(len, reads)))
-        # Distances repeat where positions do not.
-        distances: list[int | None] = list(map(sub, readers, values))
-        unbound = []
-        if UNBOUND in values:
-            names = list(chain.from_iterable(map(USES, forms)))
-            for at in compress(count(), map(eq, values, repeat(UNBOUND))):
-                distances[at] = None
-                unbound.append(names[at])
+        names = "\n".join(chain.from_iterable(map(DEFS, forms)))
+        # Numbered values have the same names from pass to pass.
+        shared = min(len(names), len(self._names))
+        shared *= names.isascii() and names[:shared] == self._names[:shared]
+        self._names = names
         table: Json = {
             "templates": [known.get(id(form)) or self._add(form) for form in forms],
             "parents": _runs(statements.parents),
-            "names": "\n".join(chain.from_iterable(map(DEFS, forms))),
-            "reads": distances,
+            "names": [shared, names[shared:]],
+            # Differences repeat where positions do not.
+            "reads": list(map(sub, values, [0, *values])),
         }
+        uses = chain.from_iterable(map(USES, forms))
+        unbound = UNBOUND in values and list(compress(uses, map(eq, values, repeat(UNBOUND))))
         optional = {
             "lengths": len(forms) < len(unit.lines)
             and list(map(sub, statements.starts[1:], statements.starts)),

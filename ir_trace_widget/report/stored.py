@@ -35,7 +35,7 @@ class Payload(TypedDict):
 
 def pack(data: Json) -> str:
     text = json.dumps(data, separators=(",", ":"), allow_nan=False, check_circular=False)
-    compressor = zlib.compressobj(6, wbits=_GZIP)
+    compressor = zlib.compressobj(4, wbits=_GZIP)
     return base64.b64encode(compressor.compress(text.encode()) + compressor.flush()).decode()
 
 

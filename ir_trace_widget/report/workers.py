@@ -1,5 +1,6 @@
 """Doing jobs on every core. The parts are the same wherever they were made."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import ExitStack, contextmanager, suppress
@@ -57,6 +58,8 @@ def _start(jobs: list[Job], stack: ExitStack) -> dict[Job, Future[Part]]:
 
 
 def _run_in_worker(units: Units, tasks: Sequence[Task]) -> Part:
+    # Analysis makes no cycles, and the process ends with the jobs.
+    gc.disable()
     return _run_alone(_worker_analyzer(), units, tasks)
 
 

@@ -7,13 +7,13 @@ its model. A beam search finds the reading of a whole stretch that best fits all
 from bisect import bisect_left
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from heapq import nlargest
 from itertools import compress
 from math import log2
 from operator import itemgetter, not_
 
-from ir_trace_widget.analysis.pairing.matching import Matching
+from ir_trace_widget.analysis.pairing.matching import Matching, Program
 from ir_trace_widget.model.statements import Kind
 from ir_trace_widget.support.memo import Memo
 
@@ -65,12 +65,30 @@ def _stretches(news: Sequence[int]) -> Iterator[list[int]]:
     yield stretch
 
 
+def _cost(before: Program, places: list[int], edges_to: dict[int, int], old: int) -> float:
+    """Of starting to copy at a statement."""
+    far = log2(1 + min(abs(old - place) for place in places) / _REACH)
+    edges = edges_to.get(before.parents[old])
+    return _JUMP + far / 8 + (_ELSEWHERE + far / 4 if edges is None else _EDGE * edges)
+
+
+def _all_producers(before: Program, old: int) -> set[int]:
+    """A copy in another turn of a loop reads what a merge would have handed on."""
+    found = set(before.producers(old))
+    for producer in list(found):
+        if len(before.reads[producer]) <= 2 * _HUB:
+            merged = before.producers(producer)
+            if any(before.forms[at].kind is Kind.LABEL for at in merged):
+                found.update(merged)
+    return found
+
+
 class _Search:
     def __init__(self, matching: Matching, olds: range, news: range) -> None:
         self._matching, self._olds, self._news = matching, olds, news
         self._origins: dict[int, set[int]] = {}
         """What each new statement may stand for."""
-        self._producers: Memo[int, set[int]] = Memo(self._all_producers)
+        self._producers = Memo(partial(_all_producers, matching.before))
         self._shapes = Counter(matching.before.shapes[olds.start : olds.stop])
         self._alike: dict[str, list[int]] = defaultdict(list)
         for old, form in enumerate(matching.before.forms[olds.start : olds.stop], olds.start):
@@ -80,8 +98,8 @@ class _Search:
         backward, forms = self._matching.backward, self._matching.after.forms
         wanted = set(stretch)
         self._places, self._edges = self._places_of(stretch), self._edges_from(stretch)
-        self._costs: Memo[int, float] = Memo(self._cost)
-        self._nearby: Memo[str, list[int]] = Memo(self._cheapest)
+        self._costs = Memo(partial(_cost, self._matching.before, self._places, self._edges))
+        self._nearby: dict[str, list[int]] = {}
         beam: list[State] = [(0.0, -_REACH - 1, None)]
         for new in range(stretch[0], stretch[-1] + 1):
             if new in wanted:
@@ -133,11 +151,6 @@ class _Search:
                 waiting.append(other) if backward[other] >= 0 else waiting.appendleft(other)
         return {backward[block]: count for block, count in edges.items() if backward[block] >= 0}
 
-    def _cost(self, old: int) -> float:
-        far = log2(1 + min(abs(old - place) for place in self._places) / _REACH)
-        edges = self._edges.get(self._matching.before.parents[old])
-        return _JUMP + far / 8 + (_ELSEWHERE + far / 4 if edges is None else _EDGE * edges)
-
     def _cheapest(self, opcode: str) -> list[int]:
         alike, parents = self._alike.get(opcode, []), self._matching.before.parents
         found: set[int] = set()
@@ -149,18 +162,6 @@ class _Search:
             else:
                 found.update(alike[max(at - _NEAREST, 0) : at + _NEAREST])
         return sorted(sorted(found), key=self._costs.__getitem__)[:_MOST_NEARBY]
-
-    def _all_producers(self, old: int) -> set[int]:
-        """A copy in another turn of a loop reads what a merge would have handed on."""
-        before = self._matching.before
-        found = set(before.producers(old))
-        for producer in list(found):
-            merged = before.producers(producer)
-            if len(merged) <= 2 * _HUB and any(
-                before.forms[at].kind is Kind.LABEL for at in merged
-            ):
-                found.update(merged)
-        return found
 
     def _advance(self, beam: list[State], new: int) -> list[State]:
         before, after = self._matching.before, self._matching.after
@@ -208,6 +209,8 @@ class _Search:
         alike = self._alike.get(opcode, [])
         if len(alike) <= _MOST_NEARBY // 2:
             return alike
+        if opcode not in self._nearby:
+            self._nearby[opcode] = self._cheapest(opcode)
         found = set(self._nearby[opcode])
         for _, last, _ in beam:
             found.update(alike[bisect_left(alike, last) : bisect_left(alike, last + _REACH + 1)])

@@ -102,12 +102,7 @@ class ControlFlow:
 
 
 class Spliced(NamedTuple):
-    loop: Lines
-    """As it was last known."""
-    old: Lines
-    """The function that holds that."""
-    new: Lines
-    """The function that holds the printed loop."""
+    function: Lines
     is_exact: bool
     """Whether the numbers leave no room for a change outside the printed blocks."""
 
@@ -142,15 +137,14 @@ def find_loop(flow: ControlFlow, printed: Lines, done: str) -> Found | None:
 
 
 def splice_loop(flow: ControlFlow, known: Lines, printed: Lines) -> Spliced:
-    known, old = Numbering(printed).restate([(known, printed), (flow.lines, ())])
+    """The function keeps its own numbers for metadata."""
+    (printed,) = Numbering(flow.lines).restate([(printed, known)])
     if known == printed:
-        return Spliced(known, old, old, is_exact=True)
+        return Spliced(flow.lines, is_exact=True)
     blocks = list(flow.by_label.values())
-    if old is not flow.lines:
-        blocks = [at._replace(lines=old[at.start : at.start + len(at.lines)]) for at in blocks]
     splice = _Splice(blocks, _parts(known), _parts(printed))
-    head = old[: blocks[0].start]
-    return Spliced(known, old, (*head, *splice.text().split("\n"), "}"), splice.is_exact)
+    head = flow.lines[: blocks[0].start]
+    return Spliced((*head, *splice.text().split("\n"), "}"), splice.is_exact)
 
 
 def similarity(one: Lines, other: Lines) -> float:

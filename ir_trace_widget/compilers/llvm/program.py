@@ -164,13 +164,12 @@ class Program:
                 self._flow = ControlFlow(function)
             found = find_loop(self._flow, body.snapshot.lines, header if is_again else "")
         other = None
+        if found:
+            (lines,) = Numbering(own.lines).restate([(found.loop, body.snapshot.lines)])
+            other = self._loop_snapshot(lines, dump.scope)
         if found and len(self._flow.lines) <= self._splice_budget:
             self._splice_budget -= len(self._flow.lines)
             spliced = splice_loop(self._flow, found.loop, body.snapshot.lines)
-            other = self._loop_snapshot(spliced.loop, dump.scope)
-        elif found:
-            (lines,) = Numbering(own.lines).restate([(found.loop, body.snapshot.lines)])
-            other = self._loop_snapshot(lines, dump.scope)
         is_printed = False
         if last and last.lines[0] == own.lines[0] and other != own:
             if found:
@@ -186,7 +185,7 @@ class Program:
             self._loop_passes.setdefault(dump.scope, {})[dump.name] = None
         if not spliced:
             return Sides(own, other, (notes.MANY_LOOPS,) if found else remarks)
-        whole = self._snapshots[spliced.new], self._snapshots[spliced.old]
+        whole = self._snapshots[spliced.function], self._snapshots[self._flow.lines]
         self._functions[dump.scope], self._latest, self._assembled = whole[0].lines, None, None
         return Sides(own, other, remarks, whole, is_shared=other != own and not is_printed)
 

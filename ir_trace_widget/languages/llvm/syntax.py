@@ -1,20 +1,13 @@
 """Functions, blocks and values of LLVM IR."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from itertools import compress, count, repeat
-from operator import contains, not_
-from typing import cast
 
 from ir_trace_widget.languages.llvm.lexing import (
     LOOP_TITLE,
     STRING,
     find_functions,
     is_define,
-    line_facts,
-    statement_starts,
 )
 from ir_trace_widget.languages.llvm.lines import LineReader
 from ir_trace_widget.languages.llvm.locations import (
@@ -24,10 +17,8 @@ from ir_trace_widget.languages.llvm.locations import (
     statement_locations,
 )
 from ir_trace_widget.languages.llvm.references import Resolver
-from ir_trace_widget.languages.llvm.scanner import Scanner
 from ir_trace_widget.plugin import (
     TOP_LEVEL,
-    UNBOUND,
     Form,
     Frames,
     Kind,
@@ -38,21 +29,17 @@ from ir_trace_widget.plugin import (
     Statements,
     Syntax,
     Unit,
-    in_one_scope,
 )
 
 _NUMBERED = re.compile(rf"({STRING})| #\d+|,? !\w[\w.]* !\d+")
 _GROUP = re.compile(r" #\d+")
 _HEADER_END = re.compile(r"(?: (?:section|partition|comdat|align|gc|prefix|personality)\b.*)? \{$")
-ENTRY = "%(entry)"
-"""What an entry block with no label is read as. Its number only counts the arguments."""
 
 
 class LlvmSyntax(Syntax):
     def __init__(self) -> None:
-        self._facts = Memo(line_facts)
-        self._forms = Scanner().forms
-        self._lines = LineReader(self._forms).forms
+        self._reader = LineReader()
+        self._facts, self._forms = self._reader.facts, self._reader.forms
         self._resolver = Resolver()
         self._fields = Memo(node_fields)
         self._metadata: tuple[Module, Metadata] | None = None
@@ -71,17 +58,7 @@ class LlvmSyntax(Syntax):
         return self._resolver.resolve(lines)
 
     def parse(self, unit: Unit) -> Statements:
-        lines = unit.resolved
-        known = list(map(self._lines.__getitem__, lines))
-        partial = list(compress(count(), map(not_, known)))
-        starts = statement_starts(lines, self._facts, partial)
-        forms = cast(list[Form], known)
-        if partial:
-            forms = list(map(forms.__getitem__, starts[:-1]))
-            for at in {bisect_right(starts, line) - 1 for line in partial}:
-                forms[at] = self._forms["\n".join(lines[starts[at] : starts[at + 1]]).strip()]
-        statements = in_one_scope(forms, starts, is_function=bool(unit.name))
-        return replace(statements, forms=_with_entry_named(statements)) if unit.name else statements
+        return self._reader.statements(unit.resolved, is_function=bool(unit.name))
 
     def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
         if not unit.name or unit.resolved is unit.lines:
@@ -109,17 +86,6 @@ class LlvmSyntax(Syntax):
 
     def code(self, function: Unit) -> Sequence[str]:
         return _without_numbers(function.lines, ())
-
-
-def _with_entry_named(statements: Statements) -> list[Form]:
-    forms = statements.forms
-    header = next((form for form in forms[:2] if form.opcode == "define"), None)
-    entry = f"%{sum(name[1:].isdigit() for name in header.defs)}" if header else ""
-    for at in compress(count(), map(contains, statements.reads, repeat(UNBOUND))):
-        uses = zip(forms[at].uses, statements.reads[at], strict=True)
-        names = [ENTRY if use == (entry, UNBOUND) else use[0] for use in uses]
-        forms[at] = forms[at]._replace(uses=tuple(names))
-    return forms
 
 
 def _without_numbers(lines: Sequence[str], old_lines: Sequence[str]) -> tuple[str, ...]:

@@ -65,9 +65,16 @@ export function historyOf(
 export const placed = memoized((part: Unit) =>
   memoized(({ lines }: Unit) => {
     const firsts = new Map(lines.map((line, at) => [line, at] as const).reverse());
+    const numbers = new RegExp(part.language.renumbered || "$^", "g");
+    const bare = (line?: string) => line?.replace(numbers, "");
     let at = -1;
     return part.lines.map((line) => {
-      at = at >= 0 && lines[at + 1] === line ? at + 1 : line ? (firsts.get(line) ?? -1) : -1;
+      at =
+        at >= 0 && bare(lines[at + 1]) === bare(line)
+          ? at + 1
+          : line
+            ? (firsts.get(line) ?? -1)
+            : -1;
       return at;
     });
   }),

@@ -54,8 +54,10 @@ export interface RawTable {
   templates: number[];
   /** For each row of siblings, how far above its first the parent lies, and its length. */
   parents: number[];
-  names: string;
-  reads: (number | null)[];
+  /** How much of the previous table's they start with, and the rest. One a line. */
+  names: [shared: number, rest: string];
+  /** Each less the one before it. */
+  reads: number[];
   lengths?: number[];
   unbound?: string[];
   overwrites?: [number, number][];

@@ -56,6 +56,7 @@ export interface GraphRules extends Record<Part, string> {
 
 export interface Language {
   numbered: boolean;
+  renumbered: string;
   indented: boolean;
   /** The kind of statement that a summary counts; null for plain lines. */
   counted: number | null;

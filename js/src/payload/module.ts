@@ -9,7 +9,7 @@ import { plainTable, Table, type Template } from "./table";
 export class Unit {
   private cachedLines?: string[];
   private cachedTable?: Table;
-  private analysed?: { raw: RawTable; templates: Template[] };
+  private analysed?: { raw: RawTable; templates: Template[]; names: string };
 
   constructor(
     readonly id: number,
@@ -21,8 +21,8 @@ export class Unit {
   ) {}
 
   /** Until its statements arrive, it reads as plain lines. */
-  receive(raw: RawTable, templates: Template[]) {
-    this.analysed ??= { raw, templates };
+  receive(raw: RawTable, templates: Template[], names: string) {
+    this.analysed ??= { raw, templates, names };
   }
 
   /** Why the text was read as plain lines, if it was. */
@@ -50,7 +50,8 @@ export class Unit {
 
   get table(): Table {
     if (!this.analysed) return plainTable(this.lines);
-    this.cachedTable ??= new Table(this.analysed.raw, this.analysed.templates);
+    const { raw, templates, names } = this.analysed;
+    this.cachedTable ??= new Table(raw, templates, names);
     return this.cachedTable;
   }
 

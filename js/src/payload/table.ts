@@ -52,12 +52,10 @@ export class Table {
   /** A value that is assigned over one from another block, and that one. */
   readonly overwrites: Map<number, number>;
   private readonly firstReads: number[];
+  private readonly reads: number[];
   private readonly unbound = new Map<number, string>();
 
-  constructor(
-    private readonly raw: RawTable,
-    templates: Template[],
-  ) {
+  constructor(raw: RawTable, templates: Template[], names: string) {
     this.templates = raw.templates.map((id) => templates[id - 1]);
     const count = this.templates.length;
     this.starts = offsets(count, (index) => raw.lengths?.[index] ?? 1);
@@ -68,10 +66,13 @@ export class Table {
     }
     this.firstValues = offsets(count, (index) => this.templates[index].defCount);
     this.firstReads = offsets(count, (index) => this.templates[index].useCount);
-    this.names = raw.names.split("\n");
+    this.names = names.split("\n");
     this.overwrites = new Map(raw.overwrites);
-    raw.reads.forEach((distance, at) => {
-      if (distance === null) this.unbound.set(at, raw.unbound?.[this.unbound.size] ?? "");
+    let value = 0;
+    this.reads = raw.reads.map((difference, at) => {
+      value += difference;
+      if (value === UNBOUND) this.unbound.set(at, raw.unbound?.[this.unbound.size] ?? "");
+      return value;
     });
   }
 
@@ -95,8 +96,7 @@ export class Table {
   uses(statement: number): Use[] {
     const uses: Use[] = [];
     for (let at = this.firstReads[statement]; at < this.firstReads[statement + 1]; at++) {
-      const distance = this.raw.reads[at];
-      const value = distance === null ? UNBOUND : this.firstValues[statement] - distance;
+      const value = this.reads[at];
       uses.push({ value, name: this.unbound.get(at) ?? this.names[value] });
     }
     return uses;
@@ -113,7 +113,8 @@ export function plainTable(lines: string[]): Table {
   }));
   const ids = lines.map((_, at) => at + 1);
   return new Table(
-    { templates: ids, parents: [1, lines.length], names: "", reads: [], outputs: 0 },
+    { templates: ids, parents: [1, lines.length], names: [0, ""], reads: [], outputs: 0 },
     templates,
+    "",
   );
 }

@@ -146,7 +146,11 @@ export class TraceReader {
     const moduleOf = (ids: number[]) => new Module(ids.map((id) => units[id]));
     derived.parts.forEach((key, position) => {
       const [part, templates] = [parts[position], key.templates.map(readTemplate)];
-      for (const [at, id] of key.units.entries()) units[id].receive(part.tables[at], templates);
+      let names = "";
+      part.tables.forEach((table, at) => {
+        names = names.slice(0, table.names[0]) + table.names[1];
+        units[key.units[at]].receive(table, templates, names);
+      });
       key.pairings.forEach(([id, olds, news, context], at) => {
         const before = moduleOf(olds);
         const known = context?.length ? moduleOf([...olds, ...context]) : before;

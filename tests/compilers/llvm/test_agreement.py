@@ -74,7 +74,8 @@ def test_a_loop_is_only_compared_with_a_loop_and_stands_in_its_function(name):
         assert {is_loop(side) for side in step.compared if side.lines} == {bool(step.whole)}
         if step.whole:
             printed = 0 if name == "before" else 1
-            assert set(step.compared[printed].lines[1:]) - set(step.whole[printed].lines) <= MARKERS
+            loop, function = (unnumbered(at[printed].lines) for at in (step.compared, step.whole))
+            assert set(loop[1:]) - set(function) <= MARKERS
         assert not step.scope or step.scope in parser.module(step.compared[1]).functions
 
 
