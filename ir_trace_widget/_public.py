@@ -18,6 +18,7 @@ from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.language import Location
 from ir_trace_widget.model.memory import Buffer, Conflict
 from ir_trace_widget.model.snapshot import Snapshot
+from ir_trace_widget.model.steps import Remark
 from ir_trace_widget.notebook.export import export_notebook
 from ir_trace_widget.pipelines.running import ir_opt
 from ir_trace_widget.timeline.dumping import dump_traces
@@ -42,6 +43,7 @@ __all__ = [
     "MemoryPlans",
     "Pair",
     "PassDiff",
+    "Remark",
     "Search",
     "Snapshot",
     "Step",

@@ -69,7 +69,15 @@ from ir_trace_widget.model.statements import (
     Unit,
     statement_texts,
 )
-from ir_trace_widget.model.steps import SOURCES, Side, StepRecord, TraceRecord, as_programs
+from ir_trace_widget.model.steps import (
+    SOURCES,
+    Remark,
+    RemarkKind,
+    Side,
+    StepRecord,
+    TraceRecord,
+    as_programs,
+)
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.pipelines.process import Finished, run_process
 from ir_trace_widget.pipelines.tools import (
@@ -134,6 +142,8 @@ __all__ = [
     "Planner",
     "Printable",
     "Reader",
+    "Remark",
+    "RemarkKind",
     "Role",
     "Section",
     "Side",

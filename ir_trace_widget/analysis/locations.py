@@ -63,7 +63,8 @@ class Printed:
 def last_lines(parser: Parser, steps: Sequence[StepRecord]) -> dict[str, int]:
     """Each file that the steps name, and the last of its lines that they do."""
     stacks = {stack for *_, stated in Printed(parser).read(steps) for stack in stated.values()}
-    return dict(sorted({frame[:2] for stack in stacks for frame in stack}))
+    remarked = {(each.file, each.line) for step in steps for each in step.remarks if each.line}
+    return dict(sorted({frame[:2] for stack in stacks for frame in stack} | remarked))
 
 
 class Located(NamedTuple):

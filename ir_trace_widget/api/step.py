@@ -8,7 +8,7 @@ from ir_trace_widget.api.lookup import step_index
 from ir_trace_widget.api.view import Scene, View
 from ir_trace_widget.model.compiler import Lazy
 from ir_trace_widget.model.snapshot import Snapshot
-from ir_trace_widget.model.steps import Side, Status, StepRecord, check_side
+from ir_trace_widget.model.steps import Remark, Side, Status, StepRecord, check_side
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike
@@ -70,6 +70,11 @@ class Step(View):
     @property
     def notes(self) -> tuple[str, ...]:
         return self._record.notes
+
+    @property
+    def remarks(self) -> tuple[Remark, ...]:
+        """What the pass said that it did to lines of source, or why it did not."""
+        return self._record.remarks
 
     @property
     def seconds(self) -> float | None:

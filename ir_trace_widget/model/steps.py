@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.symbols import readable
@@ -17,6 +17,21 @@ SIDES: tuple[Side, Side] = ("before", "after")
 def check_side(side: str) -> None:
     if side not in SIDES:
         raise ValueError(f"side is 'before' or 'after', got {side!r}")
+
+
+RemarkKind = Literal["done", "missed", "note"]
+
+
+class Remark(NamedTuple):
+    """What a pass says that it did to a line of source, or why it did not."""
+
+    kind: RemarkKind
+    text: str
+    file: str = ""
+    line: int = 0
+    column: int = 0
+    quote: str = ""
+    """That line's text, where the compiler prints it."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +66,7 @@ class StepRecord:
     """What the compiler says became what: each a line before and a line after, from 0."""
     whole: tuple[Snapshot, Snapshot] | None = None
     """Where the two texts are parts of a function, such as a loop: that function on each side."""
+    remarks: tuple[Remark, ...] = ()
 
     @property
     def title(self) -> str:

@@ -29,8 +29,13 @@ class LocationsAnnex:
             else:
                 tables = unusual.setdefault(stored.snapshots[snapshot], {})
             tables[str(stored.units[unit])] = self._column(unit, stated)
-        if not usual and not unusual:
+        remarks = [each for step in stored.new_steps for each in step.remarks if each.line]
+        if not (usual or unusual or remarks):
             return {}
+        for remark in remarks:
+            self._frames[place := Location(remark.file, remark.line)]
+            if remark.quote:
+                self._quotes[place, remark.quote]
         for unit in stored.new_units:
             for quote in self._parser.syntaxes[unit.language].quoted_source(unit):
                 self._quotes[quote]

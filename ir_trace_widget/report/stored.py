@@ -13,7 +13,7 @@ from typing import Any, TypedDict, TypeVar
 from ir_trace_widget.model.language import PLAIN
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.statements import Unit
-from ir_trace_widget.model.steps import StepRecord, TraceRecord
+from ir_trace_widget.model.steps import Remark, StepRecord, TraceRecord
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.registry import languages
 from ir_trace_widget.report.literals import long_literals
@@ -213,6 +213,7 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
             index = values.pop("index")
             # Format 1 lacks `program`, `shared`, `origins` and `whole`, which take their defaults.
             values["origins"] = tuple(map(tuple, each.get("origins", ())))
+            values["remarks"] = tuple(Remark(*at) for at in each.get("remarks", ()))
             values |= {side: snapshots[each[side]] for side in ("before", "after")}
             if "whole" in each:
                 values["whole"] = snapshots[each["whole"][0]], snapshots[each["whole"][1]]

@@ -107,3 +107,17 @@ def test_what_is_ignored_follows_the_language_until_it_is_chosen(show):
     page.keyboard.press("k")
     expect(heading(page)).to_contain_text("15")
     expect(button(page, "Names")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_remark_stands_by_its_pass_and_at_its_line(show):
+    trace = sample("source/changed-remarks.log.xz")
+    step = next(
+        at for at in trace.steps if at.name == "LoopVectorizePass" and at.scope == "checksum"
+    )
+    page = show(step)
+    expect(page.locator(".remarks")).to_contain_text("Missed loop not vectorized")
+    button(page, "kernels.c:11").first.click()
+    expect(source_line(page, 11).locator("code")).to_contain_text("while (n--)")
+    expect(source_line(page, 11).locator(".source-sign")).to_have_text("✗")
+    expect(page.locator('.source-turns [aria-current="true"]')).to_contain_text("as reduction")
+    assert serious_findings(page) == []

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ir_trace_widget.compilers.gcc import FILE, FLAGS
+from ir_trace_widget.compilers.gcc.remarks import remarks_in, with_reports, without_remarks
 from ir_trace_widget.languages.gimple import GIMPLE
 from ir_trace_widget.languages.gimple.lexing import SECTION, find_bodies, name_in
 from ir_trace_widget.plugin import (
@@ -62,9 +63,10 @@ def read(entry: Entry) -> TraceRecord:
         raise TraceError(f"{entry.label} holds no tree dump of GCC's; compile with {FLAGS}")
     pool = SnapshotPool()
     programs = {name: _SourceReader(name, files, pool).read() for name, files in sources.items()}
-    record = (
-        next(iter(programs.values())) if len(programs) == 1 else as_programs(entry.name, programs)
-    )
+    if len(programs) == 1:
+        record = with_reports(next(iter(programs.values())), entry)
+    else:
+        record = as_programs(entry.name, programs)
     if others := sum(bool(_OTHER_FILE.fullmatch(name)) for name in entry.children):
         note = f"Only tree dumps are read. The folder also has {others} of IPA or RTL passes."
         record = replace(record, notes=(*record.notes, note))
@@ -107,6 +109,8 @@ class _SourceReader:
         if self._is_complete and (is_after_ipa or file.name == "fixup_cfg1"):
             self._phase = "optimisation" if is_after_ipa else "early optimisation"
         warnings = [_CUT_OFF.format(_listed(dumped.cut_off))] if dumped.cut_off else []
+        remarks = remarks_in(dumped.messages)
+        others = without_remarks(dumped.messages) if remarks else dumped.messages
         return StepRecord(
             file.name,
             file.number,
@@ -114,7 +118,8 @@ class _SourceReader:
             self._snapshot,
             self._phase,
             warnings=tuple(warnings),
-            notes=(*notes, *_shortened(dumped.messages, file.entry.name)),
+            notes=(*notes, *_shortened(others, file.entry.name)),
+            remarks=remarks,
             shared=is_shared,
         )
 

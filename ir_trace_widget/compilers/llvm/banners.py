@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ir_trace_widget.compilers.llvm.bodies import Body, Printed, Shape, read_body
-from ir_trace_widget.plugin import Entry, SnapshotPool, TraceError, tracked
+from ir_trace_widget.compilers.llvm.remarks import find_remarks, said_during
+from ir_trace_widget.plugin import Entry, Remark, SnapshotPool, TraceError, tracked
 
 _SIGNS = ("Stack dump:", "LLVM ERROR: ")
 _START = re.compile(
@@ -98,6 +99,7 @@ class Dump:
     is_cut_off: bool = False
     error: str = ""
     number: int = 0
+    remarks: tuple[Remark, ...] = ()
 
 
 def has_banner(entry: Entry) -> bool:
@@ -118,12 +120,14 @@ class DumpReader:
         dumps: list[Dump] = []
         sections, modules = entry.sections(BANNER), _Modules()
         marked_line, crash = 0, None
+        said: list[tuple[Remark, str]] = []
         for section in tracked(sections, "Reading dumps"):
             banner, below, line, is_last = section
             broken = [each.end() for each in _BROKEN_BANNER.finditer(below)]
             sections.mark_strays(section, below, broken)
             if not banner:
                 crash = find_crash(below)
+                said += find_remarks(below)
                 continue
             earlier_crash = crash
             printed, crash = self._read_below(below)
@@ -146,11 +150,16 @@ class DumpReader:
                 elif (is_end and printed.is_broken) or modules.is_out_of_place(dump):
                     sections.mark_damaged(section)
                 dumps.append(dump)
+                said = _credit(dumps, said)
+            if remarks := find_remarks(below):
+                is_running = dumps and dumps[-1].event == "before"
+                said = _credit(dumps, said + remarks) if is_running else said + remarks
             if crash:
                 scope = self._function if crash.scope is None else crash.scope
                 dumps.append(Dump("crash", crash.name, scope, error=crash.error))
             if is_last and dumps and _CUT_BANNER.fullmatch(_last_line(below)):
                 dumps.append(Dump("start", is_cut_off=True))
+        _credit(dumps, said)
         warnings = sections.verdict(_ONE_WRITER)
         if marked_line and not warnings:
             raise _marked_lines_error(entry.label, marked_line)
@@ -201,6 +210,15 @@ class DumpReader:
             component,
             is_legacy and event in ("before", "after", "unchanged"),
         )
+
+
+def _credit(dumps: list[Dump], said: list[tuple[Remark, str]]) -> list[tuple[Remark, str]]:
+    """Give remarks to the latest dump if that is of a pass. Returns those that still wait."""
+    if not said or not dumps or dumps[-1].event in ("start", "filtered"):
+        return said
+    last = dumps[-1]
+    dumps[-1] = replace(last, remarks=(*last.remarks, *said_during(last.name, said)))
+    return []
 
 
 class _Modules:

@@ -196,6 +196,8 @@ def forward_steps(dumps: list[Dump], program: Program) -> dict[int, StepRecord]:
         elif dump.event in ("after", "unchanged", "lost", "crash"):
             before = dumps[first].body if first != index else None
             step = _finished(dump, before, program)
+            if first != index and dumps[first].remarks:
+                step = replace(step, remarks=(*dumps[first].remarks, *step.remarks))
             steps[first] = replace(step, depth=depth) if depth else step
         depth += index in closed
     return steps
@@ -266,6 +268,7 @@ def _step(dump: Dump, sides: Sides, printed: Side) -> StepRecord:
         warnings=(notes.CUT_OFF,) if dump.is_cut_off else (),
         notes=remarks,
         missing=missing,
+        remarks=dump.remarks,
         shared=sides.is_shared,
         whole=sides.whole and (sides.whole if printed == "before" else sides.whole[::-1]),
     )

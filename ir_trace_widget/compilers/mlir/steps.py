@@ -13,6 +13,7 @@ from ir_trace_widget.compilers.mlir.dumps import (
     without_namespaces,
 )
 from ir_trace_widget.compilers.mlir.operations import Outline, Outliner
+from ir_trace_widget.compilers.mlir.remarks import remarks_among
 from ir_trace_widget.compilers.mlir.runs import MAX_THREADS, Run, find_runs
 from ir_trace_widget.languages.mlir.lexing import (
     ALIAS_DEFINITION,
@@ -125,6 +126,7 @@ def _step(run: Run, number: int, depth: int, scope: str, *, is_last: bool) -> St
         error=("\n".join(errors) or "The pass failed without a message.") if has_failed else "",
         warnings=(*(each.text for each in run.diagnostics), *([] if is_whole else [_CUT_OFF])),
         notes=_notes(run, missing if is_whole else None),
+        remarks=tuple(remarks_among(run.diagnostics)),
         missing=missing,
         shared=run.is_shared,
     )

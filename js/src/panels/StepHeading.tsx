@@ -10,14 +10,16 @@ import { counted, formatSeconds } from "../ui/text";
 import { StepRemarks } from "../views/source/remarks";
 
 /** A warning that begins with a line of the error is that error in full. */
-function reportsOf({ status, error, warnings }: Step) {
+function reportsOf({ status, error, warnings, remarks }: Step) {
   const lines = status === "failed" ? (error || "The pass failed.").split("\n") : [];
   const firstLine = (text: string) => text.split("\n", 1)[0];
   const whole = warnings.filter((text) => lines.includes(firstLine(text)));
   const rest = lines.filter((line) => !whole.map(firstLine).includes(line)).join("\n");
+  // These have a list of their own.
+  const isRemark = (text: string) => remarks.some(([, said]) => firstLine(text).endsWith(said));
   return {
     errors: [rest, ...whole].filter(Boolean),
-    warnings: warnings.filter((text) => !whole.includes(text)),
+    warnings: warnings.filter((text) => !whole.includes(text) && !isRemark(text)),
   };
 }
 

@@ -1,0 +1,85 @@
+import lzma
+import re
+import subprocess
+
+import pytest
+
+import ir_trace_widget as irt
+from tests.corpus import program
+from tests.source.programs import KERNELS, sample
+
+LOG = "source/changed-remarks.log.xz"
+DECLINED = (
+    "loop not vectorized: value that could not be identified as reduction is used outside the loop"
+)
+
+
+def said(trace):
+    return [(step.name, step.scope, each) for step in trace.steps for each in step.remarks]
+
+
+def test_each_of_clangs_is_on_the_pass_that_it_names(tmp_path):
+    found = said(sample(LOG))
+    assert len(found) == lzma.decompress((KERNELS.parent / LOG).read_bytes()).count(b"remark: ")
+    assert [each for *_, each in found if "(from the pass" in each.text] == []
+    quote = "  while (n--) s = s * 31 + *p++;"
+    assert [each for *where, each in found if where == ["LoopVectorizePass", "checksum"]] == [
+        ("note", DECLINED, "kernels.c", 11, 3, quote),
+        ("missed", "loop not vectorized", "kernels.c", 11, 3, ""),
+    ]
+    assert sample(LOG).warnings == ()
+    assert said(irt.load(sample(LOG).save(tmp_path / "page.html"))) == found
+
+
+def test_one_from_a_pass_that_is_not_printed_says_so(tmp_path):
+    log = lzma.decompress((KERNELS.parent / LOG).read_bytes()).decode()
+    (tmp_path / "quiet.log").write_text(re.sub(r"(?m)^.*omitted because no change.*\n", "", log))
+    texts = [each.text for *_, each in said(irt.load(tmp_path / "quiet.log"))]
+    assert "loop not vectorized (from the pass loop-vectorize)" in texts
+
+
+@pytest.mark.parametrize("printing", ["before", "after", "before after"])
+def test_opts_are_on_their_pass_however_it_is_printed(tmp_path, printing):
+    module = sample("source/module-scope.log.xz").steps[0].before.text
+    flags = [f"-print-{each}-all" for each in printing.split()]
+    command = [
+        program("opt-22"),
+        "-passes=function(sroa),inline,globaldce",
+        "-pass-remarks=.*",
+        *flags,
+    ]
+    done = subprocess.run(
+        [*command, "-disable-output"], input=module, capture_output=True, text=True
+    )
+    (tmp_path / "opt.log").write_text(done.stderr)
+    found = said(irt.load(tmp_path / "opt.log"))
+    assert [(name, each.line) for name, _, each in found] == [
+        ("InlinerPass", 4),
+        ("InlinerPass", 7),
+    ]
+    assert found[0][2].text.startswith("'clampf' inlined into 'saxpy_clamped'")
+
+
+def test_mlirs():
+    ir = "func.func @f() {\n  return\n}"
+    passes = ["cse", "test-remark", "canonicalize"]
+    trace = irt.ir_opt(program("mlir-opt-22"), ir, "--remarks-filter=.*", passes=passes)
+    assert [bool(step.remarks) for step in trace.steps] == [False, True, False]
+    kind, text, *place = trace.step(2).remarks[0]
+    assert (kind, place) == ("missed", ["<stdin>", 2, 3, "  return"])
+    assert "This is a test missed remark" in text
+
+
+@pytest.mark.parametrize(
+    "flags", ["-fdump-tree-all-optimized-missed", "-fdump-tree-all -fopt-info-all=remarks.txt"]
+)
+def test_gccs(tmp_path, flags):
+    command = [program("gcc"), "-O3", "-c", KERNELS / "kernels.c", *flags.split()]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    trace = irt.load(tmp_path, sources=KERNELS)
+    found = {
+        (each.kind, each.line, each.text.partition(":")[0]) for each in trace.step("vect").remarks
+    }
+    assert {("missed", 11, "couldn't vectorize loop"), ("missed", 11, "not vectorized")} <= found
+    assert ("done", 4, "loop vectorized using 16 byte vectors") in found
+    assert len(trace._store.record.attachments["sources"]) == 1
