@@ -111,6 +111,16 @@ class ProgramState:
         is_same = before.units == after.units
         return unchanged(before, after) if is_same else projected(pairing, before, after)
 
+    def functions_at(self, name: str, position: int) -> dict[str, Unit]:
+        """Those of a chain, ahead of the hop at a position."""
+        chain = self.chains[name]
+        functions = {unit.name: unit for unit in chain.opening if unit.name}
+        for hop in self.hops[chain.hops.start : position]:
+            for gone in hop.before.functions.keys() - hop.after.functions.keys():
+                functions.pop(gone, None)
+            functions |= hop.after.functions
+        return functions
+
     def latest_making(self, unit: Unit, within: range) -> int | None:
         positions = self._index[0].get(unit, [])
         at = bisect_left(positions, within.stop) - 1
@@ -152,7 +162,9 @@ class _Walk:
         self._last_seen: dict[str, int] = {}
         seen: set[Module] = set()
         for index in reversed(indices):
-            for module in set(self._modules(index)) - seen:
+            start = self._steps[index].start
+            shown = {*self._modules(index), self._parser.module(start) if start else NOTHING}
+            for module in shown - seen:
                 seen.add(module)
                 for name in module.functions.keys() - self._last_seen.keys():
                     self._last_seen[name] = index
@@ -172,6 +184,8 @@ class _Walk:
         while running and self._steps[running[-1]].depth >= step.depth:
             self._leave()
         before, after = self._modules(index)
+        if step.start:
+            self._observe(self._parser.module(step.start), index, "before", index, "gap")
         if running:
             self._observe(before, index, "before", running[-1], "inner")
         else:
@@ -204,7 +218,8 @@ class _Walk:
         is_blind = side == "before" and step.missing == "before" and not step.whole
         shown: Side = "after" if is_blind else side
         language, functions = module.units[0].language, self._functions
-        is_whole = self._is_whole(module, step.observed[side == "after"])
+        is_start = step.start is not None and module is self._parser.module(step.start)
+        is_whole = is_start or self._is_whole(module, step.observed[side == "after"])
         olds: list[Unit] = []
         news: list[Unit] = []
         respelled: list[tuple[Unit, Unit]] = []

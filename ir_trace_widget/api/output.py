@@ -16,7 +16,7 @@ from ir_trace_widget.api.search import Count
 from ir_trace_widget.api.step import Step, find_step, outcome_of, record_of
 from ir_trace_widget.api.summary import Summary, facts_in
 from ir_trace_widget.api.trace import Trace, trace_of
-from ir_trace_widget.api.view import View, scene_of, store_of, table_of
+from ir_trace_widget.api.view import View, headline_of, scene_of, store_of, table_of
 from ir_trace_widget.model.memory import Plan
 from ir_trace_widget.model.steps import Side, StepRecord
 from ir_trace_widget.report.stored import Json
@@ -185,18 +185,21 @@ def comparison_report(comparison: Comparison) -> Iterator[str]:
 def comparison_json(comparison: Comparison) -> str:
     def entry(step: AlignedStep) -> Json:
         numbers = {"a": step.a and step.a.number, "b": step.b and step.b.number}
-        return {"name": step.name, **numbers, "diverges": step.diverges}
+        return {"name": step.name, "scope": step.scope, **numbers, "diverges": step.diverges}
 
     found = comparison.first_divergence
     report = {
         "first_divergence": found and entry(found),
+        "verdict": headline_of(comparison),
+        "is_conclusive": comparison.is_conclusive,
+        "uncompared": comparison.uncompared,
         "steps": list(map(entry, comparison.steps)),
     }
     return _document(report)
 
 
 def counts_json(query: str, counts: list[Count]) -> str:
-    steps = [_named(each.step) | _fields(each, "count change") for each in counts]
+    steps = [_named(each.step) | _fields(each, "count change between") for each in counts]
     return _document({"query": query, "steps": steps})
 
 

@@ -67,6 +67,12 @@ class StepRecord:
     whole: tuple[Snapshot, Snapshot] | None = None
     """Where the two texts are parts of a function, such as a loop: that function on each side."""
     remarks: tuple[Remark, ...] = ()
+    inferred: tuple[Side, ...] = ()
+    """The sides that were not printed for this step, but put together from other dumps."""
+    start: Snapshot | None = None
+    """On a chain's first step, the whole input, if the dump holds it apart from any pass."""
+    unshown: tuple[Snapshot, ...] = field(default=(), compare=False)
+    """Dumps of this step that its texts do not hold in full. Only a comparison reads them."""
 
     @property
     def title(self) -> str:
@@ -84,7 +90,7 @@ class StepRecord:
     @property
     def snapshots(self) -> tuple[Snapshot, ...]:
         """Every text that it holds."""
-        return self.before, self.after, *(self.whole or ())
+        return self.before, self.after, *(self.whole or ()), *filter(None, [self.start])
 
     @property
     def compared(self) -> tuple[Snapshot, Snapshot]:

@@ -12,7 +12,9 @@ _SIDES = {"sides": ["Previous (A)", "This (B)"]}
 class Change:
     def __init__(self, previous: Attempt, latest: Attempt, language: str) -> None:
         self.comparison = compare(previous.trace, latest.trace)
-        store_of(self.comparison).attach("comparison", _SIDES)
+        store = store_of(self.comparison)
+        rows = store.record.attachments["comparison"]["rows"]
+        store.attach("comparison", _SIDES | {"rows": rows})
         self.results: Trace | None = None
         """One step from the previous result to this one, if both attempts gave one."""
         if previous.output and latest.output:
@@ -28,7 +30,7 @@ class Change:
         if not first:
             return "No pass acts differently."
         if not first.a and not first.b:
-            return "The input differs."
+            return f"The {first.name.strip('()')} differs."
         since = "" if first.a and first.b else ", new here" if first.b else ", no longer here"
         return f"First difference: {first.name}{since}."
 

@@ -74,7 +74,9 @@ _UNKNOWN_LANGUAGE = (
     "Install that plug-in to see through renumbering."
 )
 _STEP_DEFAULTS = {
-    field.name: field.default for field in fields(StepRecord) if field.default is not MISSING
+    field.name: field.default
+    for field in fields(StepRecord)
+    if field.default is not MISSING and field.compare
 }
 
 
@@ -165,6 +167,7 @@ class StoredEncoder:
     def _step(self, index: int, step: StepRecord) -> Json:
         optional = {name: getattr(step, name) for name in _STEP_DEFAULTS}
         optional["whole"] = step.whole and [self.snapshots[each] for each in step.whole]
+        optional["start"] = step.start and self.snapshots[step.start]
         return {
             "index": index,
             "name": step.name,
@@ -217,6 +220,8 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
             values |= {side: snapshots[each[side]] for side in ("before", "after")}
             if "whole" in each:
                 values["whole"] = snapshots[each["whole"][0]], snapshots[each["whole"][1]]
+            if "start" in each:
+                values["start"] = snapshots[each["start"]]
             steps[index] = StepRecord(**values)
         attachments |= last["attachments"]
     if last.get("is_partial"):

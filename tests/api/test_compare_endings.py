@@ -50,14 +50,13 @@ def test_function_passes_against_a_module_pass(compare, value, extra, is_same):
     after = module(function("f", value), function("g", 4), extra)
     runs = [fold("f", 1, 2), fold("g", 3, 4)], [("Fold", before, after)]
     for comparison in (compare(*runs), compare(*runs[::-1])):
-        assert comparison.first_divergence
-        assert ("They end the same." in repr(comparison)) == is_same
-        assert "threading" not in repr(comparison)
+        assert (comparison.first_divergence is None) == is_same
+        assert "end the same" not in repr(comparison)
 
 
 def test_a_divergence_that_heals_under_the_same_passes_names_threads(compare):
     a, b = ([fold("f", 1, value), fold("f", value, 4)] for value in (2, 3))
-    assert "end the same. To rule out" in repr(compare(a, b))
+    assert "end the same, as far as their dumps go. To rule out" in repr(compare(a, b))
     assert "--mlir-disable-threading" in repr(compare(a, b))
 
 
@@ -76,3 +75,46 @@ def test_the_table_lists_twenty_steps_and_counts_the_rest(compare):
     lines = str(comparison).splitlines()
     assert (len(lines), lines[-1].strip()) == (23, "and 5 more")
     assert sum(step.diverges for step in comparison.steps) == 25
+
+
+@pytest.fixture
+def logs(tmp_path):
+    def run(*runs):
+        for name, dumps in zip("ab", runs, strict=True):
+            texts = (
+                f"// -----// IR Dump {title} (x) //----- //\n{text}\n" for title, text in dumps
+            )
+            (tmp_path / name).write_text("".join(texts))
+        return irt.compare(tmp_path / "a", tmp_path / "b")
+
+    return run
+
+
+def test_steps_with_one_side_are_compared_by_what_they_print(logs):
+    one, two = (module(function("f", value)) for value in (1, 2))
+    assert logs([("After CSE", one)], [("After Fold", two)]).first_divergence.name == "(output)"
+    assert logs([("Before CSE", one)], [("Before Fold", two)]).first_divergence.name == "(input)"
+    same = logs([("After CSE", one)], [("After Fold", one)])
+    assert (same.first_divergence, same.is_conclusive) == (None, True)
+    assert same.uncompared[0] == "the input, which neither log prints"
+    assert "the work of CSE" in repr(same)
+
+
+def test_a_before_and_an_after_cannot_be_compared(logs):
+    comparison = logs([("Before CSE", function("f", 1))], [("After CSE", function("f", 2))])
+    assert not comparison.is_conclusive
+    assert "cannot be compared" in repr(comparison)
+    assert "never diverge" not in repr(comparison)
+
+
+def test_a_function_that_only_one_run_has_diverges_though_no_pass_changes_it(compare, logs):
+    assert compare([fold("f", 1, 2)], [fold("f", 1, 2), fold("g", 0, 0)]).first_divergence
+    f, g = (("After CSE", function(name, 1)) for name in "fg")
+    assert "only run A's log has that function" in repr(logs([f, g], [f]))
+
+
+def test_a_change_between_passes_is_laid_to_no_pass(compare):
+    a, b = ([fold("f", 1, 2), fold("f", value, 4, "Late")] for value in (2, 3))
+    comparison = compare(a, b)
+    assert "ahead of step 2 Late on f, where no printed pass answers" in repr(comparison)
+    assert "constant 3" in comparison.first_divergence.diff.unified()

@@ -29,3 +29,17 @@ def test_repeated_compiles_get_names_of_their_own():
     assert trace.programs == ["kernel", "kernel (2)", "kernel (3)"]
     assert [step.number for step in trace.steps] == [1, 2, 3]
     assert [step.number for step in trace.program("(2)").steps] == [2]
+
+
+def test_programs_are_compared_with_their_namesakes():
+    def dump(**sizes):
+        programs = {name: program(size) for name, size in sizes.items()}
+        return trace_of(Store(plugin.as_programs("dump", programs)))
+
+    both = dump(f=1, g=2)
+    assert irt.compare(both, dump(g=2, f=1)).first_divergence is None
+    assert irt.compare(both, dump(f=1, renamed=2)).first_divergence is None
+    assert "from the start in g: their inputs differ" in repr(irt.compare(both, dump(g=3, f=1)))
+    assert "only run A has g" in repr(irt.compare(both, dump(f=1)))
+    assert "only run B has f" in repr(irt.compare(dump(g=2), both))
+    assert "end the same" not in repr(irt.compare(dump(g=2), both))

@@ -135,6 +135,8 @@ def _compilation_steps(dumps: list[Dump], chain: str, pool: SnapshotPool) -> Ite
     prints_modules = Shape.MODULE in shapes and shapes <= {Shape.MODULE, Shape.MACHINE}
     program = Program(pool, is_backward=is_backward, prints_modules=prints_modules)
     steps = (backward_steps if is_backward else forward_steps)(dumps, program)
+    if steps and dumps[0].event == "start" and dumps[0].body and not dumps[0].is_cut_off:
+        steps[min(steps)] = replace(steps[min(steps)], start=dumps[0].body.snapshot)
     lowering = _start_of_code_generation(dumps)
     for index in sorted(steps):
         step = steps[index]
@@ -198,6 +200,7 @@ def forward_steps(dumps: list[Dump], program: Program) -> dict[int, StepRecord]:
             step = _finished(dump, before, program)
             if first != index and dumps[first].remarks:
                 step = replace(step, remarks=(*dumps[first].remarks, *step.remarks))
+            step = _with_unshown(step, before, dump.body, program)
             steps[first] = replace(step, depth=depth) if depth else step
         depth += index in closed
     return steps
@@ -230,15 +233,25 @@ def _finished(dump: Dump, before: Body | None, program: Program) -> StepRecord:
             first, last = (program.advance(dump, body).whole for body in (before, dump.body))
             whole = first and last and (last[0], first[0])
         program.record(dump, dump.body)
-        return _step(dump, Sides(own, other, whole=whole), printed="after")
+        return replace(_step(dump, Sides(own, other, whole=whole), printed="after"), inferred=())
     if dump.body:
         return _step(dump, program.advance(dump, dump.body), printed="after")
     known = program.current(dump.scope)
     if dump.event == "unchanged":
-        return _step(dump, known or Sides(_EMPTY, _EMPTY, (notes.NOT_PRINTED,)), printed="after")
+        sides = known or Sides(_EMPTY, _EMPTY, (notes.NOT_PRINTED,))
+        return replace(_step(dump, sides, printed="after"), inferred=("before", "after"))
     program.record_unseen(dump)
     sides = known._replace(other=None) if known else Sides(_EMPTY, None)
-    return _step(dump, sides, printed="before")
+    return replace(_step(dump, sides, printed="before"), inferred=() if before else ("before",))
+
+
+def _with_unshown(
+    step: StepRecord, before: Body | None, after: Body | None, program: Program
+) -> StepRecord:
+    """A pass that deletes its loop prints the module, of which its step shows one function."""
+    printed = (program.printed(body, step.scope) for body in (before, after) if body)
+    unshown = tuple(text for text in printed if text is not step.before and text is not step.after)
+    return replace(step, unshown=unshown) if unshown else step
 
 
 def _hold_the_same(before: Body, after: Body) -> bool:
@@ -250,10 +263,9 @@ def _hold_the_same(before: Body, after: Body) -> bool:
 def _step(dump: Dump, sides: Sides, printed: Side) -> StepRecord:
     other = sides.other or Snapshot((), sides.own.language)
     before, after = (sides.own, other) if printed == "before" else (other, sides.own)
-    missing: Side | None = None
+    unprinted: Side = "after" if printed == "before" else "before"
     remarks = sides.notes
     if not sides.other:
-        missing = "after" if printed == "before" else "before"
         reason = notes.NO_AFTER if printed == "before" else notes.NO_BEFORE
         if not dump.is_cut_off and not dump.error:
             remarks = (notes.LOST if dump.event == "lost" else reason, *remarks)
@@ -267,8 +279,9 @@ def _step(dump: Dump, sides: Sides, printed: Side) -> StepRecord:
         error=dump.error,
         warnings=(notes.CUT_OFF,) if dump.is_cut_off else (),
         notes=remarks,
-        missing=missing,
         remarks=dump.remarks,
+        missing=None if sides.other else unprinted,
+        inferred=(unprinted,) if sides.other else (),
         shared=sides.is_shared,
         whole=sides.whole and (sides.whole if printed == "before" else sides.whole[::-1]),
     )

@@ -129,7 +129,13 @@ def _step(run: Run, number: int, depth: int, scope: str, *, is_last: bool) -> St
         remarks=tuple(remarks_among(run.diagnostics)),
         missing=missing,
         shared=run.is_shared,
+        inferred=_inferred(run),
     )
+
+
+def _inferred(run: Run) -> tuple[Side, ...]:
+    given = {dump.side for dump in run.dumps} | ({"before"} if run.starts_from_input else set())
+    return tuple(side for side in _MISSING if side in run.texts and side not in given)
 
 
 def _notes(run: Run, missing: Side | None) -> tuple[str, ...]:

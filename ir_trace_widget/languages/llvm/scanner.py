@@ -106,7 +106,7 @@ _RESULT = re.compile(rf"{MASK}\s*=\s*")
 _TABLE_ENTRY = re.compile(rf"(?:attributes\s+(#\d+)|(!{NAME}))\s*=(.*)", re.DOTALL)
 _DEBUG_NODE = re.compile(r"\s*(?:distinct\s*)?!(?:Generic)?DI")
 _DEBUG_RECORD = re.compile(r'#dbg_\w+\s*\(|(?:(?:tail\s+)?call|declare)\s[^@"]*@llvm\.dbg\.')
-_GLOBAL = re.compile(rf"[@$]|%{NAME}\s*=\s*type\b|(?:declare|target|source_filename|module)\b")
+_GLOBAL = re.compile(rf"[@$]|%{NAME}\s*=\s*type\b|(?:declare|target|module)\b")
 _SPACE = re.compile(rf"({STRING})|;.*|(?<=\w)(\s)\s*(?=\w)|\s+")
 
 
@@ -118,6 +118,8 @@ class Scanner:
     def _scan(self, text: str) -> Form:
         if not text or text in (EMPTY_COMMENT, PREHEADER, LOOP, EXITS):
             return BLANK_FORM
+        if text.startswith(("; ModuleID = ", "source_filename = ")):
+            return Form(Kind.DEBUG, "", text.partition(" = ")[0], "", text)
         if text[0] == ";":
             return Form(Kind.HEADER if text.startswith(LOOP_TITLE) else Kind.TEXT, "", text)
         if label := LABEL.fullmatch(text):
