@@ -9,6 +9,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("a", metavar="A", help="one dump, log, archive or saved page")
     parser.add_argument("b", metavar="B", help="the other")
     options.add_reader(parser)
+    parser.set_defaults(sources=[])
     options.add_ignore(parser, "format,names,debug")
     parser.add_argument("-o", "--output", metavar="PATH", help="also write a page of every pair")
     options.add_format(parser, "terminal", "json")

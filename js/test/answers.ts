@@ -40,7 +40,7 @@ const answers = {
     return [made.step, made.kind, changed?.step ?? null];
   }),
   counts: queries.map((query) =>
-    search(trace.steps, query).tallies.map((each) => [each.total, each.change, each.between]),
+    search(trace, query).tallies.map((each) => [each.total, each.change, each.between]),
   ),
 };
 process.stdout.write(JSON.stringify(answers));

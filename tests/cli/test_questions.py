@@ -53,5 +53,5 @@ def test_compare_writes_json_and_a_page(runs, tmp_path, capsys):
     page = tmp_path / "both.html"
     assert main(["compare", runs[0], runs[2], "--format", "json", "-o", str(page)]) == 0
     found = json.loads(capsys.readouterr().out)["first_divergence"]
-    assert found == {"name": "fold", "a": 1, "b": 1, "diverges": True}
+    assert found == {"name": "fold", "scope": "", "a": 1, "b": 1, "diverges": True}
     assert irt.load(page).step("fold").after.text == "x = f(3)\n"

@@ -31,14 +31,19 @@ def sample_trace(version=FORMAT_VERSION):
     first, second, third = (_PROGRAM.format(factor) for factor in ("2", "2.0", "3"))
     said = {"warnings": ("a warning",), "notes": ("a note",)}
     failed = {"status": "failed", "error": "no lowering", "missing": "after", "chain": "device"}
+    opening = {"phase": "front", "seconds": 0.25}
     if version > 1:
+        opening |= {
+            "inferred": ("before",),
+            "start": Snapshot((*first.split("\n")[:-1],), "python"),
+        }
         said |= {"origins": ((1, 1),), "shared": True}
         failed["program"] = "kernel"
         said["whole"] = tuple(
             Snapshot((*each.splitlines(), "z = 1"), "python") for each in (second, third)
         )
     return trace_of(
-        ("lower", first, second, {"phase": "front", "seconds": 0.25}),
+        ("lower", first, second, opening),
         ("fold", second, third, {"phase": "front", "depth": 1, "scope": "f", **said}),
         ("emit", third, "", failed),
         warnings=("a stale file",),

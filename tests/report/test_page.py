@@ -35,7 +35,9 @@ def test_a_page_of_every_version_opens_whole(version, tmp_path):
 
 def test_the_sample_uses_every_field_of_a_step():
     steps = sample_trace()._store.steps
-    optional = [field for field in fields(StepRecord) if field.default is not MISSING]
+    optional = [
+        field for field in fields(StepRecord) if field.default is not MISSING and field.compare
+    ]
     assert [f.name for f in optional if all(getattr(s, f.name) == f.default for s in steps)] == []
 
 

@@ -52,7 +52,7 @@ export class Locator {
   }
 
   private inferred(step: Step, side: Side, unit: Unit): Stacks {
-    const span = this.trace.pending ? undefined : this.trace.spans[step.index];
+    const span = this.trace.pending ? undefined : this.trace.state.spans[step.index];
     const none = new Int32Array(unit.table.count);
     if (!span || this.stacks.length < 2) return none;
     const whole = step.whole?.[side].units[0] ?? unit;

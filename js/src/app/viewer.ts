@@ -5,7 +5,8 @@ import { BY_LANGUAGE, openingStep, usuallyIgnored } from "../analysis/counts";
 import { historyOf } from "../analysis/history";
 import { entryOf } from "../analysis/memo";
 import { rangePairing } from "../analysis/range/compose";
-import { type MatchCount, patternOf, search, totalsInRun } from "../analysis/search";
+import { patternOf, search } from "../analysis/search";
+import { type Tally, tallyInRun } from "../analysis/totals";
 import { changeNames, ignoredChanges } from "../payload/changes";
 import type { Side } from "../payload/format";
 import type { Place, Unit } from "../payload/module";
@@ -117,18 +118,14 @@ export class Viewer {
   readonly search = computed(() => {
     const trace = this.trace.value;
     if (!this.pattern.value || trace.pending) return undefined;
-    return search(trace.steps, this.state.query.value);
+    return search(trace, this.state.query.value);
   });
 
   /** The matches after each step: one list, or in a comparison one for each run. */
-  readonly matchCounts = computed((): MatchCount[][] | undefined => {
+  readonly matchCounts = computed((): Tally[][] | undefined => {
     const [trace, found] = [this.trace.value, this.search.value];
     if (!found || !runsOf(trace)) return found && [found.tallies];
-    return SIDES.map((side) =>
-      totalsInRun(trace.steps, side, found.inUnit).map((total, at, totals) => {
-        return { total, change: total - (totals[at - 1] ?? total) };
-      }),
-    );
+    return SIDES.map((side) => tallyInRun(trace, side, found.inUnit));
   });
 
   readonly selected = computed((): Selected | undefined => {
@@ -264,8 +261,8 @@ export class Viewer {
 }
 
 /** Whether the passes from one step to another can be taken together. */
-function isRange({ spans, pending }: Trace, one: Step, other: Step): boolean {
-  const isFollowed = pending > 0 || Math.max(one.index, other.index) < spans.length;
+function isRange({ state, pending }: Trace, one: Step, other: Step): boolean {
+  const isFollowed = pending > 0 || Math.max(one.index, other.index) < state.spans.length;
   return one.chain === other.chain && isFollowed;
 }
 

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { MatchCount } from "../analysis/search";
+import type { Tally } from "../analysis/totals";
 import type { Viewer } from "../app/viewer";
 import { hasChildren, type Step } from "../payload/trace";
 import { Button, Group } from "../ui/controls";
@@ -35,7 +35,7 @@ export function FindResults({ viewer }: { viewer: Viewer }) {
   );
 }
 
-function Turns({ viewer, counts }: { viewer: Viewer; counts: MatchCount[][] }) {
+function Turns({ viewer, counts }: { viewer: Viewer; counts: Tally[][] }) {
   const [trace, steps, programs] = [viewer.trace.value, viewer.steps.value, viewer.programs.value];
   const finder = finderOf(viewer);
   const program = viewer.step.value?.program;
@@ -47,9 +47,7 @@ function Turns({ viewer, counts }: { viewer: Viewer; counts: MatchCount[][] }) {
     [counts, program],
   );
   if (!steps.length) return null;
-  const starts = counts
-    .map((run) => run[steps[0].index])
-    .map((each) => each.start ?? each.total - each.change);
+  const starts = counts.map((run) => run[steps[0].index].start);
   const [a, b] = starts.map(formatNumber);
   const start = runsOf(trace) ? `Run A has ${a} and run B has ${b}` : a;
   const nowhere = runsOf(trace)
@@ -59,7 +57,7 @@ function Turns({ viewer, counts }: { viewer: Viewer; counts: MatchCount[][] }) {
       : "no pass";
   const changeAt = ({ index }: Step) =>
     counts.map((run, at) => {
-      const { total, change, between = 0 } = run[index];
+      const { total, change, between } = run[index];
       const from = change + between ? `${formatNumber(total - change - between)} → ` : "";
       if (runsOf(trace)) return `${RUNS[at]} ${from}${formatNumber(total)}`;
       // The total after a pass holds the work of those that it ran, too.

@@ -5,6 +5,7 @@ import type { Viewer } from "../app/viewer";
 import { changeNames, DELETED, INSERTED } from "../payload/changes";
 import { Highlighted } from "../syntax/Highlighted";
 import { Button } from "../ui/controls";
+import { runsOf } from "../ui/names";
 import { counted } from "../ui/text";
 import { scrollToShow } from "../ui/window";
 import { Frames } from "../views/source/Frames";
@@ -37,12 +38,14 @@ export function HistoryPanel({ viewer }: { viewer: Viewer }) {
   }, [history, isOpen]);
   if (!history || !selection) return null;
   const { events } = history;
+  const run = runsOf(viewer.trace.value)?.sides[Number(selection.side === "after")];
   return (
     <section class="history" aria-label="History">
       <div class="history-heading">
         <b>History</b>
         <span class="muted">
-          of line {selection.line} {selection.side} · {counted(events.length, "event")}
+          of line {selection.line} {run ? `in ${run}` : selection.side} ·{" "}
+          {counted(events.length, "event")}
           {events.length > MAX_EVENTS && `, of which the first ${MAX_EVENTS} are listed`}
         </span>
         <Frames viewer={viewer} />
@@ -69,7 +72,7 @@ function EventRow({ viewer, event }: { viewer: Viewer; event: HistoryEvent }) {
   const { unit, offset } = event.place;
   const text = unit.textOf(unit.table.atLine(offset)).replace(/\s*\n\s*/g, " ");
   const details = changeNames(event.changes & ~(INSERTED | DELETED | viewer.ignored.value));
-  const sides = (viewer.trace.value.attachments.comparison as { sides: string[] })?.sides;
+  const sides = runsOf(viewer.trace.value)?.sides;
   const { call, kind } = event;
   if (call) details.push(`at ${call.unit.textOf(call.unit.table.atLine(call.offset))}`);
   if (kind === "unknown") details.push("not followed past here");

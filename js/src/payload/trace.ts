@@ -37,7 +37,6 @@ export interface Trace {
   steps: Step[];
   units: Unit[];
   state: ProgramState;
-  spans: ProgramState["spans"];
   attachments: Record<string, unknown>;
   /** By kind, one entry for each chunk that had any. */
   annexes: Record<string, unknown[]>;
@@ -54,7 +53,6 @@ export const EMPTY_TRACE: Trace = {
   steps: [],
   units: [],
   state: NO_STATE,
-  spans: [],
   attachments: {},
   annexes: {},
   hasGraphs: false,
@@ -77,8 +75,6 @@ const STEP_DEFAULTS: Omit<StepFacts, "index" | "name" | "number"> = {
   shared: false,
   remarks: [],
 };
-
-export const STATES = new WeakMap<Step[], ProgramState>();
 
 const UNPAIRED = new Pairing(new Module([]), new Module([]), [], [], "", []);
 
@@ -178,7 +174,6 @@ export class TraceReader {
     const annexes = { ...trace.annexes };
     for (const [kind, data] of derived.annexes) annexes[kind] = [...(annexes[kind] ?? []), data];
     const state = derived.flow ? new ProgramState(derived.flow, pairings, units) : trace.state;
-    STATES.set(steps, state);
     return {
       title: stored.title,
       warnings: stored.warnings,
@@ -186,7 +181,6 @@ export class TraceReader {
       steps,
       units,
       state,
-      spans: state.spans,
       attachments: { ...trace.attachments, ...stored.attachments },
       annexes,
       hasGraphs,

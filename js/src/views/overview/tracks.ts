@@ -2,8 +2,7 @@
 
 import { countPairing, sizeOf } from "../../analysis/counts";
 import { entryOf, memoized } from "../../analysis/memo";
-import { totalsInRun } from "../../analysis/search";
-import { tally } from "../../analysis/totals";
+import { tally, tallyInRun } from "../../analysis/totals";
 import { replaced } from "../../payload/language";
 import type { Unit } from "../../payload/module";
 import { SIDES } from "../../payload/pairing";
@@ -58,8 +57,11 @@ export function programTracks(trace: Trace, units: Unit[], ignored: number): Tra
   if (ranked.length > MAX_DIALECTS) groups.push(["other", ranked.slice(MAX_DIALECTS)]);
   type Totals = (measure: (unit: Unit) => number) => number[];
   const subjects: [name: string, Totals][] = runs
-    ? SIDES.map((side, at) => [runs.sides[at], (measure) => totalsInRun(steps, side, measure)])
-    : [["", (measure) => tally(steps, measure).map(({ total }) => total)]];
+    ? SIDES.map((side, at) => [
+        runs.sides[at],
+        (measure) => tallyInRun(trace, side, measure).map(({ total }) => total),
+      ])
+    : [["", (measure) => tally(trace, measure).map(({ total }) => total)]];
   const dialects = subjects.map(([run, totals], position): Track => {
     const series = groups.map(([name, members], at) => ({
       name,

@@ -45,7 +45,7 @@ function isEmitted({ state }: Trace, { fork, start, stop }: Chain): boolean {
 
 /** By line, on one side of a step. */
 export function countsAt(trace: Trace, step: Step, side: Side, file: SourceFile) {
-  const [chain, span] = [trace.state.chains.get(step.chain), trace.spans[step.index]];
+  const [chain, span] = [trace.state.chains.get(step.chain), trace.state.spans[step.index]];
   const byLine = new Map<number, number>();
   if (!chain || !span || trace.pending) return byLine;
   const [locator, cursor] = [locatorOf(trace), side === "before" ? span.start : span.stop];
@@ -80,7 +80,7 @@ export function countsOver(trace: Trace, steps: Step[], source: SourceLine): Cou
   const inVersion = memoized((version: Version) =>
     [...countsIn(trace)(version)].reduce((sum, [at, count]) => sum + (holds(at) ? count : 0), 0),
   );
-  const followed = steps.filter(({ index }) => trace.spans[index]);
+  const followed = steps.filter(({ index }) => trace.state.spans[index]);
   const counts = new Map(followed.map((step) => [step, { step, total: 0, change: 0, between: 0 }]));
   const totals = new Map<string, number[]>();
   for (const count of counts.values()) {
@@ -105,7 +105,7 @@ export function countsOver(trace: Trace, steps: Step[], source: SourceLine): Cou
       }
       return running;
     });
-    count.total = own[trace.spans[step.index].stop - chain.start];
+    count.total = own[trace.state.spans[step.index].stop - chain.start];
   }
   return [...counts.values()];
 }
