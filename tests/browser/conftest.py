@@ -1,3 +1,4 @@
+from contextlib import ExitStack, closing
 from itertools import count
 
 import pytest
@@ -48,18 +49,22 @@ def lab_server(tmp_path_factory):
         yield server
 
 
+@pytest.fixture(scope="session")
+def lab_tab(browser, lab_server):
+    """One for all tests, as loading JupyterLab costs more than most of them do."""
+    problems = []
+    page = watched_page(browser, problems, height=1400)
+    yield page, problems
+    page.context.close()
+
+
 @pytest.fixture
-def lab(browser, lab_server):
+def lab(lab_tab, lab_server):
     """Opens a new notebook of the given cells in a real JupyterLab."""
-    problems, notebooks = [], []
-
-    def open_notebook(*cells, **options):
-        page = watched_page(browser, problems, height=1400, **options)
-        notebooks.append(Notebook(page, lab_server, cells))
-        return notebooks[-1]
-
-    yield open_notebook
-    for notebook in notebooks:
-        notebook.close()
+    page, problems = lab_tab
+    problems.clear()
+    with ExitStack() as cleanup:
+        cleanup.callback(page.unroute_all)
+        yield lambda *cells: cleanup.enter_context(closing(Notebook(page, lab_server, cells)))
     # JupyterLab has errors of its own; ours come from the viewer's blob or the extension.
     assert [each for each in problems if "blob:" in each or "/ir-trace-widget/" in each] == []

@@ -38,7 +38,15 @@ _MISFITS = """(viewer) => {
 }"""
 
 
+def redrawn(page):
+    """A view measures its room in one frame, and draws itself in the next."""
+    page.evaluate(
+        "async () => { for (const _ of '1234') await new Promise(requestAnimationFrame) }"
+    )
+
+
 def misfits(viewer):
+    redrawn(viewer.page)
     return viewer.evaluate(_MISFITS)
 
 
@@ -46,10 +54,6 @@ def misfits_by_tab(viewer):
     found = {}
     for tab in viewer.get_by_role("tablist", name="Views").get_by_role("tab").all():
         tab.click()
-        # A tab measures its room, and draws itself in the frame after.
-        viewer.evaluate(
-            "async () => { for (const _ of '123') await new Promise(requestAnimationFrame) }"
-        )
         found[tab.text_content()] = misfits(viewer)
     assert len(found) > 1
     return {tab: each for tab, each in found.items() if each}

@@ -104,7 +104,15 @@ class Notebook:
             data.mkdir(exist_ok=True)
             NotebookNotary(data_dir=str(data)).sign(nbformat.read(self.path, 4))
         page.set_default_timeout(90_000)
-        page.goto(f"{server.url}/{server.route}/{self.path.name}?token={server.token}")
+        if page.url.startswith(server.url):
+            command = "(path) => jupyterapp.commands.execute('docmanager:open', { path }).then(() => null)"
+            page.evaluate(command, self.path.name)
+        else:
+            page.goto(f"{server.url}/{server.route}/{self.path.name}?token={server.token}")
+        page.wait_for_function(
+            "(path) => window.jupyterapp?.shell.currentWidget?.context?.path === path",
+            arg=self.path.name,
+        )
         self.wait_for_kernel()
 
     def wait_for_kernel(self):
@@ -183,4 +191,4 @@ class Notebook:
 
     def close(self):
         self.page.evaluate(f"{_NOTEBOOK}?.sessionContext?.shutdown()")
-        self.page.context.close()
+        self.page.evaluate(f"{_NOTEBOOK}?.dispose()")

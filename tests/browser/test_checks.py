@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 import ir_trace_widget as irt
 from ir_trace_widget.testing import CannotRun, DeviceTime
 from tests.browser.accessibility import serious_findings
-from tests.browser.fitting import misfits_by_tab
+from tests.browser.fitting import misfits, misfits_by_tab
 from tests.testing.pipelines import trace_of
 
 
@@ -62,10 +62,7 @@ def test_the_sidebar_and_the_overview(show, checks, scheme, width):
     last = page.locator('[data-step="6"]')
     expect(last.get_by_role("img", name="wrong")).to_be_visible()
     expect(last.locator(".check-latency")).to_have_text("1.50 ± 0.00 ms")
-    latency, counts = (last.locator(x).bounding_box() for x in (".check-latency", ".line-counts"))
-    assert counts["y"] + counts["height"] / 2 < latency["y"] or (
-        counts["x"] + counts["width"] < latency["x"]
-    )
+    assert misfits(page.locator(".viewer")) == []
     assert serious_findings(page) == []
     page.get_by_text("Overview").click()
     expect(page.locator(".chart", has_text="Verdict")).to_contain_text("failed ✗")

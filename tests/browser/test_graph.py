@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import ir_trace_widget as irt
 from ir_trace_widget.graph import SvgGraphPresentation, SvgGraphTheme
 from tests.browser.accessibility import serious_findings
+from tests.browser.fitting import redrawn
 from tests.browser.viewer import button, cell, heading
 from tests.graphs import AWKWARD, BRANCHES, LOOP, chain, hub, named, switch
 
@@ -262,15 +263,15 @@ def test_a_fitted_graph_refits_with_its_frame_and_a_moved_one_stays(show):
     button(page, "Zoom in").click()
     size = place(node(page, "return"))[2]
     page.set_viewport_size({"width": 1300, "height": 800})
-    page.wait_for_timeout(200)
+    redrawn(page)
     assert place(node(page, "return"))[2] == pytest.approx(size)
     page.keyboard.press("f")
     page.set_viewport_size({"width": 700, "height": 520})
-    page.wait_for_timeout(200)
+    redrawn(page)
     assert is_inside(page, page.locator(".graph-node"))
     node(page, "return").click()
     expect(page.get_by_label("Selected node")).to_be_visible()
-    page.wait_for_timeout(200)
+    redrawn(page)
     assert is_inside(page, page.locator(".graph-node"))
 
 

@@ -82,6 +82,7 @@ def test_notebook_7(browser, tmp_path):
         expect(heading(growing)).to_have_text("1 in")
         expect_graph(cell)
         notebook.close()
+        notebook.page.context.close()
     assert [each for each in problems if "blob:" in each or "/ir-trace-widget/" in each] == []
 
 
