@@ -11,7 +11,14 @@ from typing import Literal
 
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.model.steps import TraceRecord
-from ir_trace_widget.report.stored import FORMAT_VERSION, Json, Payload, decode_stored, unpack
+from ir_trace_widget.report.stored import (
+    FORMAT_VERSION,
+    Json,
+    Payload,
+    UnfinishedError,
+    decode_stored,
+    unpack,
+)
 from ir_trace_widget.support import limits
 from ir_trace_widget.support.wording import counted
 
@@ -138,6 +145,8 @@ def read_stored(data: Json, label: str) -> tuple[TraceRecord, Json]:
             )
         chunks = (unpack(chunk, limits.MAX_TOTAL_BYTES) for chunk in data["source"])
         return decode_stored(chunks), dict(data["state"])
+    except UnfinishedError as error:
+        raise TraceError(f"{label} {error}; save again once its progress bar has gone") from error
     except (LookupError, TypeError, ValueError, AttributeError, zlib.error) as error:
         raise _damaged(label, f"{type(error).__name__}: {error}") from error
 

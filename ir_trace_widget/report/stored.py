@@ -183,6 +183,10 @@ class StoredEncoder:
         return list(map(sub, numbers, [0, *numbers]))
 
 
+class UnfinishedError(ValueError):
+    """A large trace's texts follow its list of steps, and a notebook may be saved in between."""
+
+
 def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
     """Raises `LookupError`, `TypeError` or `ValueError` if the chunks are malformed."""
     lines: list[str] = []
@@ -225,7 +229,7 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
             steps[index] = StepRecord(**values)
         attachments |= last["attachments"]
     if last.get("is_partial"):
-        raise ValueError("it was saved before all its texts had arrived")
+        raise UnfinishedError("was saved before all its texts had arrived")
     return TraceRecord(
         last["title"],
         tuple(steps[index] for index in range(len(steps))),

@@ -105,8 +105,8 @@ class Notebook:
             NotebookNotary(data_dir=str(data)).sign(nbformat.read(self.path, 4))
         page.set_default_timeout(90_000)
         if page.url.startswith(server.url):
-            command = "(path) => jupyterapp.commands.execute('docmanager:open', { path }).then(() => null)"
-            page.evaluate(command, self.path.name)
+            command = "jupyterapp.commands.execute('docmanager:open', { path })"
+            page.evaluate(f"(path) => {command}.then(() => null)", self.path.name)
         else:
             page.goto(f"{server.url}/{server.route}/{self.path.name}?token={server.token}")
         page.wait_for_function(

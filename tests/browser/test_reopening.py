@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import ir_trace_widget as irt
 from ir_trace_widget.notebook.output import MIME_TYPE
+from ir_trace_widget.report.stored import pack, unpack
 from tests.browser.lab import expect_graph
 from tests.browser.viewer import button, heading, step
 
@@ -109,13 +110,15 @@ def test_an_output_with_no_analysis_for_this_viewer(lab):
         stored | {"viewer": "of another release", "derived": ["AAAA"]},
         source | {"is_too_large": True},
         source | {"version": 99},
+        source | {"source": [pack(unpack(stored["source"][0], 10**6) | {"is_partial": True})]},
     ]
     notebook = lab(saved(FORMAT_1), *(saved(fresh | {MIME_TYPE: each}) for each in others))
-    old, other, large, newer = map(notebook.cell, range(4))
+    old, other, large, newer, early = map(notebook.cell, range(5))
     expect(heading(old)).to_have_text("2 rename")
     expect(heading(other)).to_have_text("1 fold")
     expect(newer.get_by_role("status")).to_contain_text("upgrade ir-trace-widget")
     expect(newer.locator("table")).to_be_visible()
+    expect(early.get_by_role("status")).to_contain_text("stored trace was saved before all its")
     expect(large.locator("table")).to_be_visible()
     expect(large.get_by_role("status")).to_contain_text("too large to store with its analysis. Run")
     button(large, "Analyse it now").click()
