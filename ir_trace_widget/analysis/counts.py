@@ -1,13 +1,42 @@
-"""Counting operations. js/src/views/summary/counts.ts counts the same way."""
+"""Counting operations and changed rows. The viewer's two counts.ts count the same way."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+from ir_trace_widget.analysis.changes import FORMAT, MOVED
+from ir_trace_widget.analysis.pairing.result import Pairing, Run, stretches
 from ir_trace_widget.model.compiler import Facts
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.statements import Kind, Module, Unit
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.registry import compilers, language_named
+
+
+class RowCounts(NamedTuple):
+    inserted: int
+    deleted: int
+    moved: int
+    """Each once, though it is drawn on both sides. They are in neither count above."""
+    hidden: int
+    """Lines whose changes are all ignored."""
+
+
+def row_counts(pairing: Pairing, runs: list[Run], ignored: int) -> RowCounts:
+    """Of the rows that the viewer draws."""
+    inserted = deleted = moved = hidden = 0
+    has_changes = any(run.changes for run in runs)
+    aligned = {each.aligned for each in stretches(pairing, runs)} if has_changes else {*runs}
+    for run in runs:
+        shown = run.changes & ~ignored
+        is_only_moved = shown & MOVED and not shown & ~MOVED & ~FORMAT
+        if (run.is_paired and run not in aligned) or is_only_moved:
+            moved += run.after_count
+        elif shown:
+            inserted, deleted = inserted + run.after_count, deleted + run.before_count
+        elif run.changes:
+            hidden += max(run.before_count, run.after_count)
+    return RowCounts(inserted, deleted, moved, hidden)
 
 
 def counted_units(module: Module, function: str) -> list[Unit]:

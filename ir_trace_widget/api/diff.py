@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ir_trace_widget.analysis.changes import change_names, ignored_changes
+from ir_trace_widget.analysis.counts import RowCounts, row_counts
 from ir_trace_widget.analysis.pairing.account import describe
 from ir_trace_widget.analysis.pairing.result import (
     LinkKind,
@@ -106,6 +107,10 @@ class Diff(View):
     def changes(self) -> frozenset[str]:
         """Every kind of change that any pair has."""
         return frozenset().union(*{change_names(run.changes) for run in self._runs})
+
+    def counts(self, *, ignore: Iterable[str] = ()) -> RowCounts:
+        """The rows that the viewer draws as inserted, deleted and moved, and those it hides."""
+        return row_counts(self._whole, self._runs, ignored_changes(ignore))
 
     def unified(self, *, context: int = 3, ignore: Iterable[str] = ()) -> str:
         """The hunks of a unified diff. With nothing ignored, it is a plain diff of lines."""

@@ -90,6 +90,10 @@ class Syntax:
         forms = list(map(self.scan, unit.resolved))
         return in_one_scope(forms, list(range(len(forms) + 1)), is_function=bool(unit.name))
 
+    def aligned(self, own: Statements, other: Statements) -> Statements:
+        """A function's statements, with none added or dropped, spelled as its counterpart is."""
+        return own
+
     def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
         """By a statement's first line in the unit, from 0, the frames that the dump gives it."""
         return {}
@@ -307,4 +311,5 @@ class Language:
     locations: LocationRules = field(default_factory=LocationRules)
 
 
-PLAIN = Language("plain")
+PLAIN = Language("plain", indented=True)
+"""Text of no known syntax, whose indentation may well mean something."""

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { blameOf } from "../src/analysis/blame";
+import { countPairing } from "../src/analysis/counts";
 import { historyOf } from "../src/analysis/history";
 import { rangePairing } from "../src/analysis/range/compose";
 import { search } from "../src/analysis/search";
@@ -18,7 +19,9 @@ function summary(pairing: Pairing) {
       .toSorted((a, b) => a[side] - b[side])
       .flatMap((run) => Array(countOn(run, side)).fill(changeNames(run.changes).sort().join(" "))),
   );
-  return { texts: SIDES.map((side) => pairing[side].text()), changes, account: pairing.account };
+  const texts = SIDES.map((side) => pairing[side].text());
+  const rows = countPairing(pairing, ignoredChanges(["names"]));
+  return { texts, changes, account: pairing.account, rows };
 }
 
 const answers = {

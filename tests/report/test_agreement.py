@@ -39,7 +39,8 @@ def summary(diff):
         for side in ("before", "after")
     ]
     texts = ["".join(f"{line}\n" for line in module.lines()) for module in modules]
-    return {"texts": texts, "changes": changes, "account": diff.account}
+    rows = diff.counts(ignore={"names"})._asdict()
+    return {"texts": texts, "changes": changes, "account": diff.account, "rows": rows}
 
 
 @pytest.mark.parametrize("name", TRACES)

@@ -134,9 +134,10 @@ def _spelling_change(matching: Matching, old: int, new: int, plan: UnitPlan) -> 
             texts[1]
         )
         return change.NAMES if is_renamed else change.FORMAT
-    if plan.by_line and before.forms[old].kind != Kind.BLANK:
+    if before.forms[old].kind == Kind.TEXT:
         unit, _ = before.module.locate(before.starts[old])
-        if unit in plan.by_line and language_named(unit.language).indented:
+        language = language_named(unit.language)
+        if language.indented and (unit in plan.by_line or not language.parser):
             # Unparsed, its indentation cannot be proved to mean nothing.
             return change.FORMAT | change.NESTING
     return change.FORMAT

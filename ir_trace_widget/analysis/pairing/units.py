@@ -48,6 +48,9 @@ def plan_units(parser: Parser, before: Module, after: Module) -> UnitPlan:
     removed = [u for u in olds if u.name and u.name not in after.functions and u not in by_line]
     added = [u for u in news if u.name and u.name not in before.functions and u not in by_line]
     functions += _renamed(removed, added, both)
+    for old, new in functions:
+        aligned = parser.syntaxes[old.language].aligned
+        olds[old], news[new] = aligned(olds[old], news[new]), aligned(news[new], olds[old])
     taken = {new for _, new in functions}
     fresh = [unit for unit in added if unit not in taken]
     return UnitPlan(

@@ -13,6 +13,8 @@ NAME = rf"(?:[-\w$.]+|{STRING})"
 LABEL = re.compile(rf"({NAME}):\s*(?:;.*)?")
 ATTRIBUTES_COMMENT = "; Function Attrs: "
 EMPTY_COMMENT = ";"
+ADDRESS_MARK = ":;address "
+"""Follows, in resolved text, the label of a block whose address is taken."""
 LOOP_TITLE = "; A loop in function "
 """Put above a loop's blocks, which LLVM prints without saying whose they are."""
 PREHEADER, LOOP, EXITS = "; Preheader:", "; Loop:", "; Exit blocks"

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ir_trace_widget.languages.llvm.lexing import (
+    ADDRESS_MARK,
     EMPTY_COMMENT,
     EXITS,
     LABEL,
@@ -123,7 +124,8 @@ class Scanner:
         if text[0] == ";":
             return Form(Kind.HEADER if text.startswith(LOOP_TITLE) else Kind.TEXT, "", text)
         if label := LABEL.fullmatch(text):
-            return Form(Kind.LABEL, "block", f"{MASK}:", defs=(f"%{label[1]}",))
+            address = "".join(text.partition(ADDRESS_MARK)[1:]) or ":"
+            return Form(Kind.LABEL, "block", MASK + address, defs=(f"%{label[1]}",))
         if text[0] in "!a" and (entry := _TABLE_ENTRY.match(text)):
             return _table_entry(entry[1] or entry[2], _compact(entry[3]))
         form = self._instruction(text)

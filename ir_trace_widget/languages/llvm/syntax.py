@@ -3,6 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from ir_trace_widget.languages.llvm.blocks import (
+    entry_label,
+    with_addresses_resolved,
+    without_label,
+)
 from ir_trace_widget.languages.llvm.lexing import (
     LOOP_TITLE,
     STRING,
@@ -55,7 +60,11 @@ class LlvmSyntax(Syntax):
         return []
 
     def resolve(self, lines: tuple[str, ...]) -> tuple[str, ...]:
-        return self._resolver.resolve(lines)
+        return with_addresses_resolved(self._resolver.resolve(lines))
+
+    def aligned(self, own: Statements, other: Statements) -> Statements:
+        label = entry_label(own)
+        return own if label is None or entry_label(other) else without_label(own, label)
 
     def parse(self, unit: Unit) -> Statements:
         return self._reader.statements(unit.resolved, is_function=bool(unit.name))

@@ -56,7 +56,7 @@ export function statementsOf(unit: Unit, start: number, isByLine: boolean): Unit
       text: unit.lines.slice(first, stop).join("\n"),
       defs: [],
       uses: [],
-      isUnparsedIndented: isByLine && unit.language.indented,
+      isUnparsedIndented: (isByLine || unit.language.counted === null) && unit.language.indented,
     };
   });
   const values = statements.flatMap((owner, index) => {
