@@ -22,7 +22,7 @@ from ir_trace_widget.support.memo import Memo, Recent
 
 Lines = tuple[str, ...]
 
-_KEPT_STATEMENTS = 300_000
+_KEPT_STATEMENTS = 200_000
 _CALL = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*(?=\()")
 
 

@@ -2,9 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import ne
+from typing import TypeVar
 
 from rapidfuzz.distance import Indel
 
@@ -14,6 +17,22 @@ WINDOW = 4096
 _MAX_ROUNDS = 8
 
 Items = Sequence[Hashable]
+Item = TypeVar("Item")
+
+
+def positions(items: list[Item], item: Item) -> list[int]:
+    """Several times as quick as a loop, where there are few."""
+    found, at = [], -1
+    with suppress(ValueError):
+        while True:
+            at = items.index(item, at + 1)
+            found.append(at)
+    return found
+
+
+def differing(one: Iterable[object], other: Iterable[object], start: int = 0) -> Iterator[int]:
+    """The positions at which two rows differ."""
+    return compress(count(start), map(ne, one, other))
 
 
 def heaviest_chain(targets: Sequence[int], weights: Sequence[int] | None = None) -> Sequence[int]:
@@ -44,9 +63,9 @@ class Alignment:
     is_rough: bool = False
     """Whether some stretch was too long and too uniform to align in one piece."""
 
-    def extend(self, left: int, right: int, count: int) -> None:
-        self.left += range(left, left + count)
-        self.right += range(right, right + count)
+    def extend(self, left: int, right: int, size: int) -> None:
+        self.left += range(left, left + size)
+        self.right += range(right, right + size)
 
 
 def align(left: Items, right: Items) -> Alignment:

@@ -62,8 +62,9 @@ class Form(NamedTuple):
         return hash(_SHAPE(self))
 
 
-KIND, OPCODE, DEFS, USES = (
-    itemgetter(Form._fields.index(name)) for name in ("kind", "opcode", "defs", "uses")
+KIND, OPCODE, DEBUG, DEFS, USES, ANCHOR = (
+    itemgetter(Form._fields.index(name))
+    for name in ("kind", "opcode", "debug", "defs", "uses", "anchor")
 )
 """For `map`, which is several times as quick as a loop."""
 _SHAPE = itemgetter(*map(Form._fields.index, ("operation", "types")))
@@ -73,15 +74,26 @@ def statement_texts(lines: Sequence[str], starts: Sequence[int]) -> Sequence[str
     """Each statement's lines as one text. `starts` ends with the line count."""
     if len(starts) > len(lines):
         return lines
-    texts = list(map(lines.__getitem__, starts[:-1]))
+    texts: list[str] = []
+    done = 0
     for at in several_lines(starts):
-        texts[at] = "\n".join(lines[starts[at] : starts[at + 1]])
+        texts += lines[done : starts[at]]
+        done = starts[at + 1]
+        texts.append("\n".join(lines[starts[at] : done]))
+    texts += lines[done:]
     return texts
 
 
 def several_lines(starts: Sequence[int]) -> Iterator[int]:
-    """The statements that take more than one."""
-    return compress(count(), map(ne, map(sub, starts[1:], starts), repeat(1)))
+    """The statements that take more than one line."""
+    extra, last = starts[-1] - len(starts) + 1, len(starts) - 1
+    if extra > last // 16:
+        yield from compress(count(), map(ne, map(sub, starts[1:], starts), repeat(1)))
+        return
+    at = 0
+    while starts[at] - at < extra:
+        at = bisect_right(range(last), starts[at] - at, at, key=lambda index: starts[index] - index)
+        yield at - 1
 
 
 @dataclass(frozen=True, eq=False)

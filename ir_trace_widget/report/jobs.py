@@ -16,7 +16,7 @@ from ir_trace_widget.model.statements import Module, Unit
 from ir_trace_widget.model.steps import StepRecord
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.report.statements import TableEncoder, Template
-from ir_trace_widget.report.stored import Json, pack
+from ir_trace_widget.report.stored import Json, column, pack
 from ir_trace_widget.support.collector import paused_collector
 
 JOB_LINES = 80_000
@@ -148,7 +148,7 @@ def _encoded(pairing: Pairing) -> Json:
         links.setdefault(link.kind, []).extend((link.before - old, link.after - new, extra))
         old, new = link.before, link.after
     return {
-        "runs": runs,
+        "runs": column(runs),
         "links": links,
         "account": pairing.account,
         "notes": pairing.notes,

@@ -4,7 +4,7 @@ from itertools import chain, compress, count, repeat
 from operator import eq, ne, sub
 
 from ir_trace_widget.model.statements import DEFS, UNBOUND, USES, Form, Statements, Unit
-from ir_trace_widget.report.stored import Json, Numbering
+from ir_trace_widget.report.stored import Json, Numbering, column
 
 Template = tuple[int, str, str, str, str, int, int, int]
 """A form with counts in place of its names."""
@@ -28,17 +28,17 @@ class TableEncoder:
         shared *= names.isascii() and names[:shared] == self._names[:shared]
         self._names = names
         table: Json = {
-            "templates": [known.get(id(form)) or self._add(form) for form in forms],
-            "parents": _runs(statements.parents),
+            "templates": column([known.get(id(form)) or self._add(form) for form in forms]),
+            "parents": column(_runs(statements.parents)),
             "names": [shared, names[shared:]],
             # Differences repeat where positions do not.
-            "reads": list(map(sub, values, [0, *values])),
+            "reads": column(list(map(sub, values, [0, *values]))),
         }
         uses = chain.from_iterable(map(USES, forms))
         unbound = UNBOUND in values and list(compress(uses, map(eq, values, repeat(UNBOUND))))
         optional = {
             "lengths": len(forms) < len(unit.lines)
-            and list(map(sub, statements.starts[1:], statements.starts)),
+            and column(list(map(sub, statements.starts[1:], statements.starts))),
             "unbound": unbound,
             "overwrites": list(statements.overwrites.items()),
             "problem": statements.problem,

@@ -10,6 +10,8 @@ from itertools import accumulate, chain
 from operator import sub
 from typing import Any, TypedDict, TypeVar
 
+import orjson
+
 from ir_trace_widget.model.language import PLAIN
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.statements import Unit
@@ -37,6 +39,11 @@ def pack(data: Json) -> str:
     text = json.dumps(data, separators=(",", ":"), allow_nan=False, check_circular=False)
     compressor = zlib.compressobj(4, wbits=_GZIP)
     return base64.b64encode(compressor.compress(text.encode()) + compressor.flush()).decode()
+
+
+def column(numbers: list[int]) -> str:
+    """JSON within a string, which is ten times as quick to write, and is parsed only if needed."""
+    return orjson.dumps(numbers).decode()
 
 
 def unpack(chunk: str, limit: int) -> Json:
@@ -177,10 +184,10 @@ class StoredEncoder:
             **{name: value for name, value in optional.items() if value != _STEP_DEFAULTS[name]},
         }
 
-    def _block(self, unit: Unit) -> list[int]:
+    def _block(self, unit: Unit) -> str:
         """Differences of line numbers, which are mostly 1 and so compress well."""
         numbers = list(map(self._lines.__getitem__, unit.lines))
-        return list(map(sub, numbers, [0, *numbers]))
+        return column(list(map(sub, numbers, [0, *numbers])))
 
 
 class UnfinishedError(ValueError):
@@ -205,7 +212,9 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
             else "".join(each if isinstance(each, str) else literals[each] for each in line)
             for line in last["lines"]
         ]
-        blocks += [[lines[number] for number in accumulate(each)] for each in last["blocks"]]
+        # Format 1 has them as lists.
+        rows = (json.loads(each) if isinstance(each, str) else each for each in last["blocks"])
+        blocks += [[lines[number] for number in accumulate(row)] for row in rows]
         for each in last["snapshots"]:
             own = tuple(chain.from_iterable(blocks[number] for number in each["blocks"]))
             language = each["language"]

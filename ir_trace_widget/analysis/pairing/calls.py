@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
 
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Program, Scope
-from ir_trace_widget.model.statements import Form, Kind, Unit
+from ir_trace_widget.model.statements import OPCODE, Form, Kind, Unit
 
 _CALLING = re.compile(r"call|invoke|launch|dispatch|submit|^(?:self|cls|Module)\.")
 _NAME = re.compile(r"""@"([^"]+)"|@([\w$.-]+)|(\w+)""")
@@ -33,10 +34,12 @@ def is_calling(opcode: str) -> bool:
     return bool(_CALLING.search(opcode))
 
 
-def called(program: Program, indices: Iterable[int], callees: Callees) -> list[Unit]:
+def called(program: Program, indices: Sequence[int], callees: Callees) -> list[Unit]:
     """The functions that these statements call, in order and once for each call."""
     forms, texts = program.forms, program.texts
-    calls = [at for at in indices if forms[at].opcode in callees or is_calling(forms[at].opcode)]
+    opcodes = list(map(OPCODE, map(forms.__getitem__, indices)))
+    calling = {opcode for opcode in set(opcodes) if opcode in callees or is_calling(opcode)}
+    calls = compress(indices, map(calling.__contains__, opcodes))
     return [unit for index in calls if (unit := callee_of(forms[index], texts[index], callees))]
 
 

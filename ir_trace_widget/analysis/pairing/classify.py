@@ -2,12 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain, compress, count, repeat
+from operator import contains, mul, ne, sub
+from typing import Any
 
 from ir_trace_widget.analysis import changes as change
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program
 from ir_trace_widget.analysis.pairing.units import UnitPlan
-from ir_trace_widget.analysis.sequences import heaviest_chain
-from ir_trace_widget.model.statements import NO_PARENT, UNBOUND, Form, Kind
+from ir_trace_widget.analysis.sequences import differing, heaviest_chain, positions
+from ir_trace_widget.model.statements import DEBUG, KIND, NO_PARENT, UNBOUND, Form, Kind
 from ir_trace_widget.registry import language_named
 from ir_trace_widget.support.memo import Memo
 
@@ -18,6 +22,7 @@ _WHEN_PLACELESS = {
     Kind.DEFINITION: change.FORMAT,
 }
 _LINE_WEIGHT = 1 << 20
+_WEIGHTS = [1 if kind in _WHEN_PLACELESS else _LINE_WEIGHT for kind in Kind]
 # Names that a statement's form does not hold: aliases, and the blocks in a printer's comment.
 _ALIAS = re.compile(r"[#!%^][\w.]+")
 
@@ -32,8 +37,10 @@ def classify(matching: Matching, plan: UnitPlan) -> list[int]:
     before, after, forward = matching.before, matching.after, matching.forward
     image = matching.values.__getitem__
     texts, others, layouts = before.texts, after.texts, Memo(_layout)
-    changes = _plain_changes(matching)
-    for old in [at for at, found in enumerate(changes) if found < 0]:
+    changes, loose = _settled_changes(matching)
+    for old, found in zip(loose, _plain_changes(matching, loose), strict=True):
+        changes[old] = found
+    for old in [at for at in loose if changes[at] < 0]:
         form, new = before.forms[old], forward[old]
         if new < 0:
             changes[old] = existence_change(form, change.DELETED)
@@ -57,16 +64,50 @@ def classify(matching: Matching, plan: UnitPlan) -> list[int]:
         changes[old] = found
     for old in _with_other_overwrites(matching):
         changes[old] |= change.OPERANDS
-    for old in _reordered(matching, plan):
+    for old in _reordered(matching, plan, loose):
         changes[old] |= _WHEN_PLACELESS.get(before.forms[old].kind, change.ORDER)
     return changes
 
 
-def _plain_changes(matching: Matching) -> list[int]:
+def _settled_changes(matching: Matching) -> tuple[list[int], Sequence[int]]:
+    """What is settled was at most renamed. With it, the statements of which that is not sure."""
+    before, after = matching.before, matching.after
+    everything = range(len(before.forms))
+    changes = [0] * len(everything)
+    if not matching.settled:
+        return changes, everything
+    loose = set(matching.in_play(everything, range(len(after.forms)))[0])
+    loose.update(matching.released, matching.readers(matching.released, everything))
+    for old, new, size in matching.settled:
+        own, other = slice(old, old + size), slice(new, new + size)
+        texts, forms = (
+            (before.texts[own], after.texts[other]),
+            (before.forms[own], after.forms[other]),
+        )
+        if texts[0] == texts[1] and forms[0] == forms[1]:
+            continue
+        renamed = list(map(ne, *texts))
+        changes[own] = map(mul, renamed, repeat(change.NAMES))
+        loose.update(differing(renamed, map(ne, *forms), old))
+        if any(map(DEBUG, chain(*forms))):
+            loose.update(differing(*(map(DEBUG, side) for side in forms), old))
+        loose.update(compress(count(old), map(contains, before.reads[own], repeat(UNBOUND))))
+        edited = [list(compress(side, renamed)) for side in texts]
+        indents = (map(sub, map(len, side), map(len, map(str.lstrip, side))) for side in edited)
+        loose.update(compress(compress(count(old), renamed), map(ne, *indents)))
+    for program, olds in ((before, everything), (after, matching.backward)):
+        loose.update(olds[at] for at in program.several_lines() if olds[at] >= 0)
+    return changes, sorted(loose)
+
+
+def _plain_changes(matching: Matching, olds: Sequence[int]) -> list[int]:
     """The quick verdict on statements that were at most renamed, and -1 for the others."""
     before, after, forward = matching.before, matching.after, matching.forward
     image, names = matching.values.__getitem__, change.NAMES
     forms, texts, reads, parents = after.forms, after.texts, after.reads, after.parents
+    whole: list[Any] = [before.forms, before.texts, before.reads, before.parents, forward]
+    is_all = len(olds) == len(before.forms)
+    columns = whole if is_all else [map(column.__getitem__, olds) for column in whole]
     return [
         -1
         if new < 0 or tuple(map(image, read)) != reads[new] or forward[parent] != parents[new]
@@ -81,9 +122,7 @@ def _plain_changes(matching: Matching) -> list[int]:
         and "\n" not in (spelled := texts[new])
         and len(text) - len(text.lstrip()) == len(spelled) - len(spelled.lstrip())
         else -1
-        for form, text, read, parent, new in zip(
-            before.forms, before.texts, before.reads, before.parents, forward, strict=False
-        )
+        for form, text, read, parent, new in zip(*columns, strict=False)
     ]
 
 
@@ -151,7 +190,7 @@ def _complete_values(matching: Matching) -> None:
         matching.values,
         matching.forward,
     )
-    unpaired = [value for value, image in enumerate(values) if image == UNPAIRED]
+    unpaired = positions(values, UNPAIRED)
     if all(forward[before.owners[value]] < 0 for value in unpaired):
         return
     for old, new in enumerate(forward[:-1]):
@@ -181,16 +220,20 @@ def _with_other_overwrites(matching: Matching) -> list[int]:
     ]
 
 
-def _reordered(matching: Matching, plan: UnitPlan) -> list[int]:
+def _reordered(matching: Matching, plan: UnitPlan, loose: Sequence[int]) -> list[int]:
     """The fewest lines that must have moved for siblings to stand as they do."""
     before, after, forward = matching.before, matching.after, matching.forward
-    images = [new for new in forward if new >= 0]
+    ends = (at for old, _, size in matching.settled for at in (old, old + size - 1))
+    samples = sorted({*loose, *ends}) if matching.settled else loose
+    images = [new for new in map(forward.__getitem__, samples) if new >= 0]
     if not plan.kept and images == sorted(images):
         return []
     kept = [(before.module.start_of[u], after.module.start_of[u], UNPAIRED) for u in plan.kept]
     siblings = defaultdict(list, {NO_PARENT: kept})
-    for old, parent in enumerate(before.parents):
-        new = forward[old]
+    # Settled statements keep their order among themselves.
+    holders = {NO_PARENT, *map(before.parents.__getitem__, loose)}
+    for old in compress(count(), map(holders.__contains__, before.parents)):
+        new, parent = forward[old], before.parents[old]
         if new >= 0 and forward[parent] == after.parents[new]:
             siblings[parent].append((before.starts[old], after.starts[new], old))
     kept.sort()
@@ -200,15 +243,15 @@ def _reordered(matching: Matching, plan: UnitPlan) -> list[int]:
         targets = [target for _, target, _ in group]
         if targets != sorted(targets):
             weights = weights or _weights(before)
-            chain = set(heaviest_chain(targets, [weights[old] for _, _, old in group]))
-            moved += [old for at, (_, _, old) in enumerate(group) if at not in chain]
+            staying = set(heaviest_chain(targets, [weights[old] for _, _, old in group]))
+            moved += [old for at, (_, _, old) in enumerate(group) if at not in staying]
     return moved
 
 
 def _weights(program: Program) -> list[int]:
     """A statement weighs as much as all it holds. Index `UNPAIRED` is a unit that stays put."""
-    weights = [1 if form.kind in _WHEN_PLACELESS else _LINE_WEIGHT for form in program.forms]
+    weights = list(map(_WEIGHTS.__getitem__, map(KIND, program.forms)))
     weights += [_LINE_WEIGHT * (len(weights) + 1), 0]
-    for index in reversed(range(len(program.forms))):
-        weights[program.parents[index]] += weights[index]
+    for index, parent in zip(count(len(program.forms) - 1, -1), reversed(program.parents)):
+        weights[parent] += weights[index]
     return weights

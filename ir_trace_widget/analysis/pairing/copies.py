@@ -14,7 +14,8 @@ from math import log2
 from operator import itemgetter, not_
 
 from ir_trace_widget.analysis.pairing.matching import Matching, Program
-from ir_trace_widget.model.statements import Kind
+from ir_trace_widget.analysis.sequences import positions
+from ir_trace_widget.model.statements import KIND, OPCODE, Kind
 from ir_trace_widget.support.memo import Memo
 
 _BEAM = 16
@@ -89,10 +90,14 @@ class _Search:
         self._origins: dict[int, set[int]] = {}
         """What each new statement may stand for."""
         self._producers = Memo(partial(_all_producers, matching.before))
-        self._shapes = Counter(matching.before.shapes[olds.start : olds.stop])
-        self._alike: dict[str, list[int]] = defaultdict(list)
-        for old, form in enumerate(matching.before.forms[olds.start : olds.stop], olds.start):
-            self._alike[form.opcode].append(old)
+        opcodes = list(map(OPCODE, matching.before.forms[olds.start : olds.stop]))
+        self._alike: Memo[str, list[int]] = Memo(
+            lambda opcode: list(map(olds.__getitem__, positions(opcodes, opcode)))
+        )
+        alike, shapes = self._alike, matching.before.shapes
+        self._shapes: Memo[str, Counter[int]] = Memo(
+            lambda opcode: Counter(map(shapes.__getitem__, alike[opcode]))
+        )
 
     def models(self, stretch: list[int]) -> dict[int, int]:
         backward, forms = self._matching.backward, self._matching.after.forms
@@ -127,7 +132,8 @@ class _Search:
     def _neighbours(self) -> dict[int, set[int]]:
         """Of each block after, those that it names or that name it."""
         after = self._matching.after
-        labels = [at for at in self._news if after.forms[at].kind is Kind.LABEL]
+        kinds = list(map(KIND, after.forms[self._news.start : self._news.stop]))
+        labels = map(self._news.__getitem__, positions(kinds, Kind.LABEL))
         values = {after.first_values[at]: at for at in labels}
         neighbours = defaultdict(set)
         reads = after.reads[self._news.start : self._news.stop]
@@ -141,7 +147,9 @@ class _Search:
         """For blocks before, how many that are not new lie between them and the stretch."""
         backward = self._matching.backward
         edges = dict.fromkeys(map(self._matching.after.parents.__getitem__, stretch), 0)
-        waiting = deque(edges)
+        # A few statements in a block that was there come from near it, or from their operands.
+        is_small = len(stretch) <= _NEAREST and min(map(backward.__getitem__, edges)) >= 0
+        waiting = deque(() if is_small else edges)
         while waiting and len(edges) < len(stretch) + _MOST_NEARBY * _HUB:
             block = waiting.popleft()
             others = self._neighbours.get(block, set())
@@ -152,7 +160,7 @@ class _Search:
         return {backward[block]: count for block, count in edges.items() if backward[block] >= 0}
 
     def _cheapest(self, opcode: str) -> list[int]:
-        alike, parents = self._alike.get(opcode, []), self._matching.before.parents
+        alike, parents = self._alike[opcode], self._matching.before.parents
         found: set[int] = set()
         for start in (*self._edges, *self._places):
             at = bisect_left(alike, start)
@@ -170,7 +178,7 @@ class _Search:
         operands = [found for at in producers if (found := self._stands_for(at))]
         best = {state[1]: state for state in beam}
         gains = {}
-        sameness = _SHAPE + _RARITY * (self._shapes[shape] <= 2 and bool(operands))
+        sameness = _SHAPE + _RARITY * (self._shapes[form.opcode][shape] <= 2 and bool(operands))
         for old in self._candidates(form.opcode, beam, operands):
             gain = _OPCODE + sameness * (before.shapes[old] == shape)
             gain += _OPERATION * (before.forms[old].operation == form.operation)
@@ -206,7 +214,7 @@ class _Search:
         return {old} if old >= 0 else self._origins.get(new, set())
 
     def _candidates(self, opcode: str, beam: list[State], operands: list[set[int]]) -> list[int]:
-        alike = self._alike.get(opcode, [])
+        alike = self._alike[opcode]
         if len(alike) <= _MOST_NEARBY // 2:
             return alike
         if opcode not in self._nearby:

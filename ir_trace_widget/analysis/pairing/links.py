@@ -9,7 +9,7 @@ from ir_trace_widget.analysis.pairing.copies import find_copies
 from ir_trace_widget.analysis.pairing.evidence import anchored_sources
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.pairing.result import Link, LinkKind
-from ir_trace_widget.analysis.sequences import unique_matches
+from ir_trace_widget.analysis.sequences import positions, unique_matches
 from ir_trace_widget.model.actions import action_in
 from ir_trace_widget.model.statements import Kind, Unit
 
@@ -121,9 +121,7 @@ def _mentions(unit: Unit, function: str) -> bool:
 
 def _unpaired(program: Program, partners: list[int]) -> list[int]:
     forms, operation = program.forms, Kind.OPERATION
-    return [
-        at for at, new in enumerate(partners) if new == UNPAIRED and forms[at].kind is operation
-    ]
+    return [at for at in positions(partners, UNPAIRED) if forms[at].kind is operation]
 
 
 def _merged(matching: Matching, readers: Sequence[int], olds: list[int]) -> dict[int, int]:

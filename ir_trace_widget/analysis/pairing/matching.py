@@ -2,8 +2,11 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import compress
+from operator import not_
+from typing import NamedTuple
 
 from ir_trace_widget.analysis.sequences import heaviest_chain
 from ir_trace_widget.model.statements import (
@@ -14,6 +17,7 @@ from ir_trace_widget.model.statements import (
     Module,
     Statements,
     Unit,
+    several_lines,
     statement_texts,
 )
 
@@ -68,6 +72,11 @@ class Program:
         self.owners += _shifted(statements.owners, first)
         self.overwrites |= {value + new: value + old for new, old in statements.overwrites.items()}
 
+    def several_lines(self) -> Iterator[int]:
+        """The statements that take more than one line."""
+        for unit, span in self.spans.items():
+            yield from map(span.__getitem__, several_lines(self.parsed[unit].starts))
+
     def users(self, indices: Sequence[int]) -> dict[int, list[tuple[int, int]]]:
         """For each statement, which of these read it, and at which position."""
         users: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
@@ -91,6 +100,23 @@ LINKED = -3
 Gap = tuple[list[int], list[int]]
 
 
+class Settled(NamedTuple):
+    """A stretch of statements that kept their shapes, their parents and the values they read."""
+
+    old: int
+    new: int
+    size: int
+
+
+def _without(span: range, stretches: list[tuple[int, int]]) -> list[int]:
+    rest: list[int] = []
+    done = span.start
+    for start, size in stretches:
+        rest += range(done, start)
+        done = start + size
+    return [*rest, *range(done, span.stop)]
+
+
 class Matching:
     """`old` always indexes the statements before, and `new` those after."""
 
@@ -110,8 +136,10 @@ class Matching:
         """Statements before that no pass of a range edited, however its dumps spell them."""
         self.stated: set[int] = set()
         """Statements before whose counterpart the compiler has named."""
-        self.settled: set[int] = set()
-        """Statements before that lie in a stretch which did not change. No stage looks at them."""
+        self.released: list[int] = []
+        """Statements before whose pairs were undone since any were settled."""
+        self.settled: list[Settled] = []
+        """In order. No stage looks at them."""
 
     def line_before(self, unit: Unit) -> int:
         """Functions that the text before does not hold are counted on after its end."""
@@ -120,21 +148,33 @@ class Matching:
             return module.start_of[unit]
         return module.starts[-1] + self.context.start_of[unit]
 
-    def in_play(self, olds: Sequence[int], news: Sequence[int]) -> tuple[Sequence[int], ...]:
+    def in_play(self, olds: range, news: range) -> tuple[Sequence[int], ...]:
         """These statements, less the settled ones."""
-        settled, backward = self.settled, self.backward
-        if not settled:
+        first, stop = (bisect_left(self.settled, (at,)) for at in (olds.start, olds.stop))
+        if not (own := self.settled[first:stop]):
             return olds, news
         return (
-            [old for old in olds if old not in settled],
-            [new for new in news if backward[new] not in settled],
+            _without(olds, [(old, size) for old, _, size in own]),
+            _without(news, sorted((new, size) for _, new, size in own)),
         )
+
+    def readers(self, olds: Iterable[int], among: range) -> Iterator[int]:
+        """The statements before that read any of these, or lie directly in one."""
+        before, holders = self.before, set(olds)
+        firsts, forms = before.first_values, before.forms
+        values = {firsts[old] + at for old in holders for at in range(len(forms[old].defs))}
+        own = slice(among.start, among.stop)
+        if values:
+            yield from compress(among, map(not_, map(values.isdisjoint, before.reads[own])))
+        if holders:
+            yield from compress(among, map(holders.__contains__, before.parents[own]))
 
     def release(self, old: int) -> None:
         """Undo a statement's pair, if it has one."""
         new = self.forward[old] if old >= 0 else UNPAIRED
         if new >= 0:
             self.forward[old] = self.backward[new] = UNPAIRED
+            self.released.append(old)
             first, count = self.before.first_values[old], len(self.before.forms[old].defs)
             self.values[first : first + count] = [UNPAIRED] * count
 
@@ -144,6 +184,8 @@ class Matching:
         return bool(one.anchor and other.anchor) and one.anchor != other.anchor
 
     def pair(self, old: int, new: int) -> None:
+        if self.forward[old] >= 0:
+            self.released.append(old)
         self.forward[old], self.backward[new] = new, old
         olds, news = self.before.forms[old].defs, self.after.forms[new].defs
         first, image = self.before.first_values[old], self.after.first_values[new]

@@ -1,7 +1,8 @@
 """Two modules in, their pairing out."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import compress, count, pairwise, repeat
+from operator import and_, sub
 
 from ir_trace_widget.analysis.changes import INSERTED, NAMES
 from ir_trace_widget.analysis.pairing.account import describe
@@ -9,10 +10,11 @@ from ir_trace_widget.analysis.pairing.classify import classify, existence_change
 from ir_trace_widget.analysis.pairing.crossing import link_across
 from ir_trace_widget.analysis.pairing.evidence import Origins, use_origins
 from ir_trace_widget.analysis.pairing.links import infer_links
-from ir_trace_widget.analysis.pairing.matching import Matching, Program
+from ir_trace_widget.analysis.pairing.matching import LINKED, UNPAIRED, Matching, Program
 from ir_trace_widget.analysis.pairing.result import NOTHING, Link, Pairing, Run
 from ir_trace_widget.analysis.pairing.stages import match
 from ir_trace_widget.analysis.pairing.units import UnitPlan, plan_units
+from ir_trace_widget.analysis.sequences import differing, positions
 from ir_trace_widget.model.statements import Form, Module
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.registry import language_named
@@ -37,8 +39,8 @@ def match_and_link(
 
 def unchanged(before: Module, after: Module, changes: int = 0) -> Pairing:
     """Of two texts that correspond line by line."""
-    count = before.starts[-1]
-    runs = [Run(0, count, 0, count, changes)] if count else []
+    size = before.starts[-1]
+    runs = [Run(0, size, 0, size, changes)] if size else []
     return Pairing(before, after, runs, [], [], frozenset(), "")
 
 
@@ -60,7 +62,9 @@ def pair_modules(
         matching = Matching(*programs, context, trust_names=not numbered)
         links = sorted(matcher(matching, plan, parser))
         changes = classify(matching, plan)
-        news = [new for new, old in enumerate(matching.backward[:-1]) if old < 0]
+        news = sorted(
+            at for mark in (UNPAIRED, LINKED) for at in positions(matching.backward, mark)
+        )
         insertions = {new: existence_change(programs[1].forms[new], INSERTED) for new in news}
         return Pairing(
             before,
@@ -81,7 +85,7 @@ def _changed_forms(
     matching: Matching, changes: list[int], insertions: dict[int, int]
 ) -> Iterator[tuple[Form, Form, int]]:
     news = matching.after.forms
-    for old in [at for at, found in enumerate(changes) if found and found != NAMES]:
+    for old in compress(count(), map(and_, changes, repeat(~NAMES))):
         form, new = matching.before.forms[old], matching.forward[old]
         yield form, news[new] if new >= 0 else form, changes[old]
     yield from ((news[new], news[new], found) for new, found in insertions.items())
@@ -92,9 +96,9 @@ def _runs(
 ) -> list[Run]:
     before, after = matching.before, matching.after
     pieces = [
-        (before.module.start_of[unit], count, after.module.start_of[unit], count, 0)
+        (before.module.start_of[unit], size, after.module.start_of[unit], size, 0)
         for unit in plan.kept
-        for count in [len(unit.lines)]
+        for size in [len(unit.lines)]
     ]
     starts, stops = after.starts, after.stops
     forward = matching.forward
@@ -110,37 +114,32 @@ def _runs(
 def _breaks(matching: Matching, changes: list[int]) -> list[int]:
     """Where each row of statements starts whose lines correspond one to one, and last the end."""
     before, after, forward = matching.before, matching.after, matching.forward
-    count = len(changes)
-    breaks = {
-        old
-        for old, earlier, new, found, own in zip(
-            range(1, count), forward, forward[1:], changes, changes[1:], strict=False
-        )
-        if found != own or (new != earlier + 1 if new >= 0 else earlier >= 0)
-    }
+    size = len(changes)
+    breaks = set(differing(changes, changes[1:], 1))
+    jumps = differing(map(sub, forward[1:size], forward), repeat(1), 1)
+    breaks.update(old for old in jumps if forward[old] >= 0 or forward[old - 1] >= 0)
     breaks.update(span.start for span in before.spans.values())
     breaks.update(matching.backward[span.start] for span in after.spans.values())
-    for program, olds in ((before, range(count)), (after, matching.backward)):
-        if len(program.forms) < sum(len(unit.lines) for unit in program.spans):
-            for old, start, stop in zip(olds, program.starts, program.stops, strict=False):
-                if stop - start > 1 and old >= 0:
-                    breaks.update((old, old + 1))
-    return sorted({count, *(old for old in breaks if old >= 0)})
+    for program, olds in ((before, range(size)), (after, matching.backward)):
+        for at in program.several_lines():
+            breaks.update((olds[at], olds[at] + 1) if olds[at] >= 0 else ())
+    return sorted({size, *(old for old in breaks if old >= 0)})
 
 
 def joined(pieces: list[tuple[int, int, int, int, int]]) -> list[Run]:
     runs = []
     old, olds, new, news, changes = pieces[0]
     for piece in pieces[1:]:
-        start, count, image, images, found = piece
+        start, size, image, images, found = piece
         if (
             found == changes
-            and (start == old + olds if count else not olds)
+            and (start == old + olds if size else not olds)
             and (image == new + news if images else not news)
-            and ((count == images and olds == news) or not (count or olds) or not (images or news))
+            and ((size == images and olds == news) or not (size or olds) or not (images or news))
         ):
-            olds, news = olds + count, news + images
+            olds, news = olds + size, news + images
         else:
-            runs.append(Run(old, olds, new, news, changes))
+            runs.append((old, olds, new, news, changes))
             old, olds, new, news, changes = piece
-    return [*runs, Run(old, olds, new, news, changes)]
+    runs.append((old, olds, new, news, changes))
+    return list(map(tuple.__new__, repeat(Run), runs))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ir_trace_widget.analysis.pairing.dataflow import follow_users
 from ir_trace_widget.analysis.pairing.likeness import Keys
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
-from ir_trace_widget.analysis.sequences import align
+from ir_trace_widget.analysis.sequences import align, positions
 from ir_trace_widget.model.statements import Kind
 
 
@@ -67,7 +67,7 @@ def pair_closers(matching: Matching) -> None:
 def _closers(program: Program, partners: list[int]) -> dict[int, list[int]]:
     closers = defaultdict(list)
     closer = Kind.CLOSER
-    for index in [at for at, partner in enumerate(partners) if partner == UNPAIRED]:
+    for index in positions(partners, UNPAIRED):
         if program.forms[index].kind is closer and program.parents[index] >= 0:
             closers[program.parents[index]].append(index)
     return closers

@@ -1,11 +1,13 @@
 """Settling the stretches that a pass left alone, so that the stages pay for its changes only."""
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, pairwise
 
 from rapidfuzz.distance import Indel
 
-from ir_trace_widget.analysis.pairing.matching import Matching
-from ir_trace_widget.analysis.sequences import MAX_EXACT_CELLS
+from ir_trace_widget.analysis.pairing.matching import Matching, Settled
+from ir_trace_widget.analysis.sequences import MAX_EXACT_CELLS, differing
 from ir_trace_widget.model.statements import Kind
 
 _MARGIN = 2
@@ -15,34 +17,46 @@ _LEAST_SHARE = 0.5
 
 def settle(matching: Matching, olds: range, news: range) -> None:
     """Pair long stretches of equal shapes, and keep the pairs that dataflow bears out."""
-    before, after, forward = matching.before, matching.after, matching.forward
+    before, after = matching.before, matching.after
     stretches = _stretches(
         before.shapes[olds.start : olds.stop], after.shapes[news.start : news.stop]
     )
     if sum(count for _, _, count in stretches) < _LEAST_SHARE * len(olds):
         return
-    paired: list[int] = []
-    edges: list[int] = []
-    for left, right, count in stretches:
-        old, new = olds.start + left, news.start + right
-        if _pair_stretch(matching, old, new, count):
-            paired += range(old, old + count)
-            edges += (old, old + count - 1)
-    image, reads, parents = matching.values.__getitem__, before.reads, before.parents
-    doubtful = [
-        old
-        for old in paired
-        if tuple(map(image, reads[old])) != after.reads[forward[old]]
-        or forward[parents[old]] != after.parents[forward[old]]
-    ]
-    refuted = {each for old in doubtful for each in _refuted(matching, old)}
+    paired = [Settled(olds.start + old, news.start + new, size) for old, new, size in stretches]
+    paired = [each for each in paired if _pair_stretch(matching, *each)]
+    loose = {old for each in paired for old in _doubtful(matching, *each)}
+    refuted = {each for old in loose for each in _refuted(matching, old)}
+    earlier = len(matching.released)
     for old in refuted:
         matching.release(old)
-        edges += (old - 1, old + 1)
-    if refuted:
-        owners = before.owners.__getitem__
-        doubtful += [old for old in paired if not refuted.isdisjoint(map(owners, reads[old]))]
-    matching.settled.update(set(paired).difference(doubtful, refuted, edges))
+        loose.update((old - 1, old, old + 1))
+    del matching.released[earlier:]
+    loose.update(matching.readers(refuted, olds))
+    cuts = sorted(loose)
+    for old, new, size in paired:
+        # The ends stay in play too, so that the stages have pairs to start from.
+        inner = cuts[bisect_right(cuts, old) : bisect_left(cuts, old + size - 1)]
+        for cut, stop in pairwise((old, *inner, old + size - 1)):
+            if stop - cut > 1:
+                insort(matching.settled, Settled(cut + 1, new + cut + 1 - old, stop - cut - 1))
+
+
+def _doubtful(matching: Matching, old: int, new: int, size: int) -> Iterator[int]:
+    before, after = matching.before, matching.after
+    own, other = slice(old, old + size), slice(new, new + size)
+    parents = list(map(matching.forward.__getitem__, before.parents[own]))
+    if parents != after.parents[other]:
+        yield from differing(parents, after.parents[other], old)
+    reads, others = before.reads[own], after.reads[other]
+    image, counts = matching.values.__getitem__, list(map(len, reads))
+    if counts != list(map(len, others)):
+        yield from differing((tuple(map(image, each)) for each in reads), others, old)
+        return
+    images, values = list(map(image, chain.from_iterable(reads))), list(chain.from_iterable(others))
+    if images != values:
+        ends = list(accumulate(counts))
+        yield from (old + bisect_right(ends, at) for at in differing(images, values))
 
 
 def _stretches(left: Sequence[int], right: Sequence[int]) -> list[tuple[int, int, int]]:

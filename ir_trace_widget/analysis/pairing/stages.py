@@ -12,7 +12,7 @@ from ir_trace_widget.analysis.pairing.repair import repair, repair_labels
 from ir_trace_widget.analysis.pairing.result import NOTHING, Link
 from ir_trace_widget.analysis.pairing.seeding import settle
 from ir_trace_widget.analysis.pairing.units import UnitPlan
-from ir_trace_widget.model.statements import Kind, Module, Statements, Unit
+from ir_trace_widget.model.statements import ANCHOR, Kind, Module, Statements, Unit
 from ir_trace_widget.parser import Parser
 
 MAX_REPAIRS = 3
@@ -21,7 +21,7 @@ MAX_REPAIRS = 3
 def match(matching: Matching, plan: UnitPlan, parser: Parser) -> list[Link]:
     """Fill `matching`. Returns the links from functions to their inlined copies and clones."""
     before, after = matching.before, matching.after
-    is_anchored = any(form.anchor for form in before.forms)
+    is_anchored = any(map(ANCHOR, before.forms))
     may_settle = not (matching.trust_names or is_anchored) and max(matching.forward) < 0
     known = (*matching.context.units, *before.module.functions.values())
     callees = calls.by_short_name(known) if len(known) > 1 and plan.functions else {}

@@ -22,7 +22,8 @@ _LABEL = re.compile(r"(\d+):(?: +;|$)")
 _ANY = "%0"
 _NAMED = 10**9
 """In place of the value of a name that is no number."""
-_MOST_LINES = 100_000
+_MOST_LINES = 40_000
+"""Few are met again after a few passes, and they are quicker to let go of while still warm."""
 
 _Record = tuple[Form, tuple[int, ...], int, int]
 """A form, the values that it reads, its shape, and one more than the value that it defines."""
@@ -40,12 +41,12 @@ class LineReader:
         )
 
     def statements(self, lines: Sequence[str], *, is_function: bool) -> Statements:
-        if sum(len(each.records) for each in self._numberings.values()) > _MOST_LINES:
+        if sum(map(len, self._numberings.values())) > _MOST_LINES:
             for each in self._numberings.values():
-                each.records.clear()
+                each.clear()
         entry = self._entry(lines) if is_function else None
         numbering = self._numberings[entry]
-        records: list[Any] = list(map(numbering.records.__getitem__, lines))
+        records: list[Any] = list(map(numbering.__getitem__, lines))
         partial = list(compress(count(), map(not_, records)))
         starts = statement_starts(lines, self.facts, partial)
         if partial:
@@ -83,8 +84,11 @@ class LineReader:
         return form, form.shape if fits else None
 
 
-class _Numbering:
-    """The lines of functions whose entry blocks have one number, which no value then has."""
+class _Numbering(dict[str, _Record | None]):
+    """The lines of functions whose entry blocks have one number, which no value then has.
+
+    A line that is only part of a statement gives None.
+    """
 
     def __init__(
         self,
@@ -95,8 +99,7 @@ class _Numbering:
         self._entry, self._forms, self._models = entry, forms, models
         self._values = Memo(self._value)
         self._label = forms["0:"]
-        self.records = Memo(self._read)
-        """None for a line that is only part of a statement."""
+        self._label_shape = self._label.shape
 
     def _value(self, name: str) -> int:
         if self._entry is None or not re.fullmatch(r"%(?:0|[1-9][0-9]{0,8})", name):
@@ -118,14 +121,17 @@ class _Numbering:
     def _with_entry(self, names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(ENTRY if self._values[name] == UNBOUND else name for name in names)
 
-    def _read(self, line: str) -> _Record | None:
+    def __missing__(self, line: str) -> _Record | None:
         """The same as `record` of the scanned line, and several times as quick."""
         if line[:1] != " " and (label := _LABEL.match(line)):
-            return self.record(_new_tuple(Form, (*self._label[:5], (f"%{label[1]}",), (), 0, "")))
+            form = _new_tuple(Form, (*self._label[:5], (f"%{label[1]}",), (), 0, ""))
+            if defined := self._values[form.defs[0]] + 1:
+                return self.setdefault(line, (form, (), self._label_shape, defined))
+            return self.setdefault(line, self.record(form))
         parts = _NUMBERED.split(line)
         model, shape = self._models[_ANY.join(parts[::2])]
         if model is None or shape is None:
-            return model and self.record(self._forms[line.strip()])
+            return self.setdefault(line, model and self.record(self._forms[line.strip()]))
         kind, opcode, operation, types, debug, defs, _, operands, anchor = model
         if defs:
             defs, uses, defined = (parts[1],), tuple(parts[3::2]), self._values[parts[1]] + 1
@@ -136,4 +142,5 @@ class _Numbering:
         )
         reads = tuple(map(self._values.__getitem__, uses))
         is_odd = UNBOUND in reads or (defs and not defined)
-        return self.record(form) if is_odd else (form, reads, shape, defined)
+        record = self[line] = self.record(form) if is_odd else (form, reads, shape, defined)
+        return record

@@ -9,6 +9,13 @@ export interface Payload {
   has_graphs: boolean;
 }
 
+/** A list of numbers, as JSON. */
+export type Column = string;
+
+export function numbersIn(column: Column): number[] {
+  return JSON.parse(column);
+}
+
 export type Side = "before" | "after";
 export type LinkKind = "converted" | "copied" | "merged" | "fused" | "expanded" | "moved";
 export type HopKind = "pass" | "inner" | "shared" | "gap" | "respelled";
@@ -39,7 +46,7 @@ export interface StoredChunk {
   /** A long one is in pieces, of which a number stands for a literal. */
   lines: (string | (string | number)[])[];
   literals?: string[];
-  blocks: number[][];
+  blocks: Column[];
   snapshots: { language: string; blocks: number[]; unended?: true }[];
   steps: (Partial<StepFacts> &
     Pick<StepFacts, "index" | "name" | "number"> &
@@ -51,14 +58,14 @@ export type RawTemplate = [number, string, number, number, number, number, numbe
 
 export interface RawTable {
   /** Counted from 1 within their part. */
-  templates: number[];
+  templates: Column;
   /** For each row of siblings, how far above its first the parent lies, and its length. */
-  parents: number[];
+  parents: Column;
   /** How much of the previous table's they start with, and the rest. One a line. */
   names: [shared: number, rest: string];
   /** Each less the one before it. */
-  reads: number[];
-  lengths?: number[];
+  reads: Column;
+  lengths?: Column;
   unbound?: string[];
   overwrites?: [number, number][];
   problem?: string;
@@ -66,7 +73,7 @@ export interface RawTable {
 }
 
 export interface RawPairing {
-  runs: number[];
+  runs: Column;
   links: Partial<Record<LinkKind, number[]>>;
   account: string;
   notes: string[];

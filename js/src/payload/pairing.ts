@@ -1,6 +1,6 @@
 /** Which lines of two modules correspond, and how they differ. */
 
-import type { LinkKind, RawPairing, Side } from "./format";
+import { type LinkKind, numbersIn, type RawPairing, type Side } from "./format";
 import type { Module } from "./module";
 import { countWhile } from "./sorted";
 
@@ -121,14 +121,15 @@ export class Pairing {
 }
 
 export function readPairing(raw: RawPairing, before: Module, after: Module, known: Module) {
+  const numbers = numbersIn(raw.runs);
   const runs: Run[] = [];
   let old = 0;
   let next = 0;
-  for (let at = 0; at < raw.runs.length; at += 4) {
-    const beforeCount = raw.runs[at];
-    const afterCount = raw.runs[at + 2];
-    next += raw.runs[at + 1];
-    runs.push({ before: old, beforeCount, after: next, afterCount, changes: raw.runs[at + 3] });
+  for (let at = 0; at < numbers.length; at += 4) {
+    const beforeCount = numbers[at];
+    const afterCount = numbers[at + 2];
+    next += numbers[at + 1];
+    runs.push({ before: old, beforeCount, after: next, afterCount, changes: numbers[at + 3] });
     old += beforeCount;
     next += afterCount;
   }

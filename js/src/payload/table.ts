@@ -1,6 +1,6 @@
 /** A unit's statements, as ir_trace_widget/model/statements.py defines them. */
 
-import type { RawTable, RawTemplate } from "./format";
+import { numbersIn, type RawTable, type RawTemplate } from "./format";
 import { intervalOf, offsets } from "./sorted";
 
 export const UNBOUND = -1;
@@ -56,20 +56,21 @@ export class Table {
   private readonly unbound = new Map<number, string>();
 
   constructor(raw: RawTable, templates: Template[], names: string) {
-    this.templates = raw.templates.map((id) => templates[id - 1]);
+    this.templates = numbersIn(raw.templates).map((id) => templates[id - 1]);
     const count = this.templates.length;
-    this.starts = offsets(count, (index) => raw.lengths?.[index] ?? 1);
+    const [lengths, rows] = [numbersIn(raw.lengths ?? "[]"), numbersIn(raw.parents)];
+    this.starts = offsets(count, (index) => lengths[index] ?? 1);
     this.parents = [];
-    for (let at = 0; at < raw.parents.length; at += 2) {
-      const parent = this.parents.length - raw.parents[at];
-      for (let left = raw.parents[at + 1]; left; left--) this.parents.push(parent);
+    for (let at = 0; at < rows.length; at += 2) {
+      const parent = this.parents.length - rows[at];
+      for (let left = rows[at + 1]; left; left--) this.parents.push(parent);
     }
     this.firstValues = offsets(count, (index) => this.templates[index].defCount);
     this.firstReads = offsets(count, (index) => this.templates[index].useCount);
     this.names = names.split("\n");
     this.overwrites = new Map(raw.overwrites);
     let value = 0;
-    this.reads = raw.reads.map((difference, at) => {
+    this.reads = numbersIn(raw.reads).map((difference, at) => {
       value += difference;
       if (value === UNBOUND) this.unbound.set(at, raw.unbound?.[this.unbound.size] ?? "");
       return value;
@@ -113,7 +114,13 @@ export function plainTable(lines: string[]): Table {
   }));
   const ids = lines.map((_, at) => at + 1);
   return new Table(
-    { templates: ids, parents: [1, lines.length], names: [0, ""], reads: [], outputs: 0 },
+    {
+      templates: `[${ids}]`,
+      parents: `[1,${lines.length}]`,
+      names: [0, ""],
+      reads: "[]",
+      outputs: 0,
+    },
     templates,
     "",
   );

@@ -3,6 +3,7 @@
 import {
   type DerivedHead,
   inflate,
+  numbersIn,
   type Payload,
   type RawPart,
   type Side,
@@ -126,7 +127,7 @@ export class TraceReader {
     return units.concat(
       stored.blocks.map((lines, at) => {
         const id = units.length + at;
-        return new Unit(id, languages[id], derived.names[at], lines, pool);
+        return new Unit(id, languages[id], derived.names[at], numbersIn(lines), pool);
       }),
     );
   }
