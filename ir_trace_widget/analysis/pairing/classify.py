@@ -90,7 +90,7 @@ def _settled_changes(matching: Matching) -> tuple[list[int], Sequence[int]]:
         changes[own] = map(mul, renamed, repeat(change.NAMES))
         loose.update(differing(renamed, map(ne, *forms), old))
         if any(map(DEBUG, chain(*forms))):
-            loose.update(differing(*(map(DEBUG, side) for side in forms), old))
+            loose.update(differing(map(DEBUG, forms[0]), map(DEBUG, forms[1]), old))
         loose.update(compress(count(old), map(contains, before.reads[own], repeat(UNBOUND))))
         edited = [list(compress(side, renamed)) for side in texts]
         indents = (map(sub, map(len, side), map(len, map(str.lstrip, side))) for side in edited)
