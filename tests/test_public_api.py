@@ -21,7 +21,8 @@ def extends(new, old):
         return flag == same and set(choices.split(",")) <= set(more.split(","))
     (positional, keywords), (now, more) = (parameters(each) for each in (old, new))
     added = [*now[len(positional) :], *(set(more) - set(keywords))]
-    is_kept = now[: len(positional)] == positional and set(keywords) <= set(more)
+    fits = [now_one in (one, f"{one}=None") for one, now_one in zip(positional, now, strict=False)]
+    is_kept = len(now) >= len(positional) and all(fits) and set(keywords) <= set(more)
     return is_kept and all("=" in each for each in added)
 
 
@@ -47,6 +48,7 @@ def test_every_pinned_line_still_holds():
     ("new", "is_kept"),
     [
         ("f(a, b=1, d=0, *, c=2, e=3)", True),
+        ("f(a=None, b=1, *, c=2)", True),
         ("f(a, b=2, *, c=2)", False),
         ("f(a, d=0, b=1, *, c=2)", False),
         ("f(a, b=1, *, c=2, e)", False),

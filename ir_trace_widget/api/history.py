@@ -79,6 +79,8 @@ class History(View):
 
 @dataclass(frozen=True)
 class BlamedLine:
+    """One line of a snapshot, and the events that answer for its statement."""
+
     line: int
     text: str
     made: Event

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ir_trace_widget.api.timeline_results import CyclesSummary, TimelineTrack
+from ir_trace_widget.api.timeline_results import CyclesSummary, TimelineTrack, track_row
 from ir_trace_widget.api.view import Scene, View
 from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
@@ -73,7 +73,7 @@ class Timeline(View):
         return Scene(self._store, {"view": "timeline"})
 
     def _table(self) -> Table:
-        rows = [track._row() for track in self.tracks if len(track)]
+        rows = [track_row(track) for track in self.tracks if len(track)]
         caption = " ".join([self._headline() + ".", *self.warnings, *self.notes])
         return Table(caption, ("group", "track", "events", "busy"), rows)
 

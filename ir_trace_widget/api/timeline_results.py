@@ -8,7 +8,7 @@ from ir_trace_widget.api.view import Tabular
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.support.wording import counted
 from ir_trace_widget.timeline.records import DesignRecord, GroupRecord, TrackRecord
-from ir_trace_widget.timeline.summary import TileSummary, covered_ticks
+from ir_trace_widget.timeline.summary import TileSummary, covered_ticks, figures_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +56,10 @@ class TimelineTrack:
         return f"<TimelineTrack {self.name} of {self.group}: {counted(len(self), 'event')}>"
 
 
+def track_row(track: TimelineTrack) -> tuple[str, str, str, str]:
+    return track._row()
+
+
 class CyclesSummary(Tabular):
     """Get one from `Timeline.summary`."""
 
@@ -78,6 +82,6 @@ def _row(tile: TileSummary) -> list[str]:
     return [
         tile.name,
         f"{len(tile.invocations):,}",
-        *([f"{round(each, 1):,}" for each in tile._figures()] or [""] * 4),
+        *([f"{round(each, 1):,}" for each in figures_of(tile)] or [""] * 4),
         *("" if share is None else f"{share:.1%}" for share in shares),
     ]

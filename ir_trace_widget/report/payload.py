@@ -167,6 +167,7 @@ class PayloadBuilder:
 def _language(language: Language) -> Json:
     """js/src/payload/language.ts reads it."""
     return {
+        "name": language.name,
         "numbered": language.numbered,
         "renumbered": language.renumbered,
         "indented": language.indented,

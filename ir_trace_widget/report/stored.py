@@ -87,7 +87,7 @@ _STEP_DEFAULTS = {
 }
 
 
-_BULKY = ("whole", "origins")
+_BULKY = ("whole", "origins", "start")
 _LONG_LINE = 2000
 
 

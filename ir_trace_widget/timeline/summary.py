@@ -34,10 +34,11 @@ class TileSummary:
         """The length of each invocation."""
         return [end - start for start, end in self.invocations]
 
-    def _figures(self) -> tuple[float, ...]:
-        """The first, least, mean and greatest length, if there are any."""
-        cycles = self.cycles
-        return (cycles[0], min(cycles), sum(cycles) / len(cycles), max(cycles)) if cycles else ()
+
+def figures_of(tile: TileSummary) -> tuple[float, ...]:
+    """The first, least, mean and greatest length, if there are any."""
+    cycles = tile.cycles
+    return (cycles[0], min(cycles), sum(cycles) / len(cycles), max(cycles)) if cycles else ()
 
 
 def tile_summaries(design: DesignRecord) -> list[TileSummary]:
@@ -62,7 +63,7 @@ def summary_lines(tiles: Iterable[TileSummary]) -> Iterator[str]:
     for tile in tiles:
         yield tile.name
         yield f"Total number of full kernel invocations is {len(tile.invocations)}"
-        if figures := tile._figures():
+        if figures := figures_of(tile):
             yield f"First/Min/Avg/Max cycles is {'/ '.join(map(str, figures))}"
         shares = {"Stalled": tile.stall_share, "Vector": tile.vector_share}
         whole = "the invocations" if figures else "the capture"

@@ -100,7 +100,7 @@ def test_a_presentation_is_saved_without_changing_the_trace(tmp_path):
     stored = saved._store.record.attachments["graph"]
     assert irt.TraceWidget(saved).graph["direction"] == "LR"
     assert stored["functions"][0]["places"] == [[1, "after"], [2, "before"]]
-    assert stored["functions"][0]["nodes"][0]["rows"] == [["role", "encrypted"]]
+    assert stored["functions"][0]["nodes"][0]["rows"] == [["roles", "encrypted"]]
     assert not trace._store.record.attachments
 
 
@@ -133,7 +133,7 @@ def test_refusals(make, error, message):
 
 def test_the_command(tmp_path, capsys):
     assert main(["graph", str(FHELIUM), "--step", "1", "--fields", "role"]) == 0
-    assert "role=encrypted" in capsys.readouterr().out
+    assert "roles=encrypted" in capsys.readouterr().out
 
     source, output = tmp_path / "count.ll", tmp_path / "count.svg"
     source.write_text(BRANCHES)

@@ -74,7 +74,7 @@ def test_a_failure_is_one_line(arguments, code, message, capsys, tmp_path):
         ([DUMP, "--context", "-1"], "argument --context: must be non-negative, got -1"),
         ([DUMP, "--ignore", "order"], "cannot ignore 'order'"),
         ([], "required: PATH"),
-        (["fnd", DUMP, "load"], "the jobs are find, compare"),
+        (["fnd", DUMP, "load"], "the jobs are find, history"),
     ],
 )
 def test_bad_arguments_exit_with_2(arguments, message, capsys):

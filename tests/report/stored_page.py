@@ -8,7 +8,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from ir_trace_widget.plugin import Snapshot
+from ir_trace_widget.plugin import Remark, Snapshot
 from ir_trace_widget.report.page import render_page
 from ir_trace_widget.report.payload import PayloadBuilder
 from ir_trace_widget.report.stored import FORMAT_VERSION
@@ -38,6 +38,7 @@ def sample_trace(version=FORMAT_VERSION):
             "start": Snapshot((*first.split("\n")[:-1],), "python"),
         }
         said |= {"origins": ((1, 1),), "shared": True}
+        said["remarks"] = (Remark("missed", "not folded", "f.py", 2, 5, "y = scale(x, 2)"),)
         failed["program"] = "kernel"
         said["whole"] = tuple(
             Snapshot((*each.splitlines(), "z = 1"), "python") for each in (second, third)

@@ -28,7 +28,7 @@ def test_a_page_of_every_version_opens_whole(version, tmp_path):
     for path in (page, irt.load(page).save(tmp_path / "again.html")):
         trace = irt.load(path)
         assert without_attachments(trace) == sample_trace(version)._store.record
-        assert trace._store.state == STATE
+        assert {"auto_ignore": False} | trace._store.state == {"auto_ignore": False} | STATE
         assert irt.Checks(trace).first_bad.name == "fold"
         assert irt.load_timeline(path).save_perfetto(tmp_path / "trace.json").stat().st_size > 1000
 

@@ -55,6 +55,7 @@ export interface GraphRules extends Record<Part, string> {
 }
 
 export interface Language {
+  name: string;
   numbered: boolean;
   renumbered: string;
   indented: boolean;

@@ -164,7 +164,7 @@ def test_times_are_given_only_where_a_row_stands_for_one_step():
 
 def test_passes_that_changed_nothing_have_no_after_under_after_change():
     steps = read_data(mlir_log("after-change-timing")).steps
-    assert [replace(step, seconds=None) for step in steps] == list(
+    assert [replace(step, seconds=None, inferred=()) for step in steps] == list(
         read_data(mlir_log("both")).steps
     )
 

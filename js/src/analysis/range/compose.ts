@@ -69,7 +69,10 @@ export function rangePairing(trace: Trace, first: number, last: number): Pairing
       found,
     ]),
   );
-  return new Pairing(before, after, runs, [], account, notes);
+  const [from, to] = [olds, news].map((side) => [...side.keys()].at(0)?.language.name);
+  const isTranslation = new Set(changed.map((unit) => unit.language.name)).size > 1;
+  const told = isTranslation && from && to ? `${from} to ${to}` : account;
+  return new Pairing(before, after, runs, [], told, notes, before, isTranslation);
 }
 
 function run(
