@@ -21,7 +21,10 @@ function summary(pairing: Pairing) {
   );
   const texts = SIDES.map((side) => pairing[side].text());
   const rows = countPairing(pairing, ignoredChanges(["names"]));
-  return { texts, changes, account: pairing.account, rows };
+  const partners = Array.from({ length: pairing.before.length }, (_, line) =>
+    pairing.follow("before", line),
+  );
+  return { texts, changes, partners, account: pairing.account, rows };
 }
 
 const answers = {

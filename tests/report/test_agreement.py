@@ -40,7 +40,10 @@ def summary(diff):
     ]
     texts = ["".join(f"{line}\n" for line in module.lines()) for module in modules]
     rows = diff.counts(ignore={"names"})._asdict()
-    return {"texts": texts, "changes": changes, "account": diff.account, "rows": rows}
+    images = (diff._whole.follow(line)[0] for line in range(modules[0].starts[-1]))
+    partners = [-1 if image is None else image for image in images]
+    answer = {"texts": texts, "changes": changes, "partners": partners}
+    return answer | {"account": diff.account, "rows": rows}
 
 
 @pytest.mark.parametrize("name", TRACES)

@@ -1,6 +1,7 @@
 /** The statements of the units that differ across a range, as objects that point at each other. */
 
 import type { Module, Unit } from "../../payload/module";
+import { countWhile } from "../../payload/sorted";
 import { NO_PARENT, plainTable, type Table, type Template } from "../../payload/table";
 import { heaviestChain } from "../sequences";
 
@@ -32,17 +33,26 @@ export interface UnitStatements {
   statements: Statement[];
 }
 
-/** The units that are in both modules, and in the same order. */
+/** The units that are in both modules and in the same order, as pairing/units.py finds them. */
 export function keptUnits(before: Module, after: Module): Unit[] {
-  const shared = before.units.filter((unit) => {
-    return unit.name ? after.functions.has(unit.name) : after.startOf.has(unit);
+  const startIn = (module: Module, unit?: Unit) => (unit ? module.lineOf({ unit, offset: 0 }) : -1);
+  const olds = before.units.filter((unit) => after.functions.has(unit.name));
+  const images = olds.map((unit) => startIn(after, after.functions.get(unit.name)));
+  const chain = heaviestChain(
+    images,
+    olds.map((unit) => unit.length),
+  );
+  const inChain = new Set(chain.map((at) => olds[at]));
+  const kept = before.units.filter((unit) => {
+    const [old, next] = [startIn(before, unit), startIn(after, unit)];
+    const gap = countWhile(chain.length, (at) => startIn(before, olds[chain[at]]) < old);
+    if (next < 0 || gap !== countWhile(chain.length, (at) => images[chain[at]] < next))
+      return false;
+    // Blank lines are all alike: beside a function that comes or goes, any of them might stay.
+    const isTold = unit.lines.some(Boolean) || before.units.length === after.units.length;
+    return unit.name ? inChain.has(unit) : isTold;
   });
-  const starts = shared.map((unit) => after.startOf.get(after.functions.get(unit.name) ?? unit));
-  // Text between functions never outweighs a function.
-  const weights = shared.map((unit) => (unit.name ? unit.length : 1 / (shared.length + 1)));
-  return heaviestChain(starts as number[], weights)
-    .map((at) => shared[at])
-    .filter((unit) => after.startOf.has(unit));
+  return heaviestChain(kept.map((unit) => startIn(after, unit))).map((at) => kept[at]);
 }
 
 export function statementsOf(unit: Unit, start: number, isByLine: boolean): UnitStatements {
