@@ -12,14 +12,14 @@ from ir_trace_widget.languages.mlir.lexing import (
     find_extents,
     line_facts,
 )
-from ir_trace_widget.languages.mlir.locations import Aliases, statement_locations
+from ir_trace_widget.languages.mlir.locations import Locator
 from ir_trace_widget.languages.mlir.scanner import Scanner, symbol_name, with_steady_identities
 from ir_trace_widget.languages.mlir.scopes import bind
 from ir_trace_widget.plugin import (
     NO_PARENT,
     TOP_LEVEL,
     Kind,
-    Location,
+    Frames,
     Memo,
     Module,
     Piece,
@@ -59,7 +59,7 @@ class MlirSyntax(Syntax):
         self._facts = Memo(line_facts)
         self._scanner = Scanner()
         self._forms = self._scanner.forms
-        self._aliases: tuple[Module | None, Aliases] = None, Aliases(())
+        self._locator = Locator()
 
     def functions(self, lines: Sequence[str]) -> list[Piece]:
         """Keyed by symbol, with the enclosing modules' in front only where symbols repeat."""
@@ -124,14 +124,10 @@ class MlirSyntax(Syntax):
                 forms[parent] = forms[parent]._replace(anchor=form.anchor)
         return Statements(forms, starts, parents, reads)
 
-    def locations(self, module: Module, unit: Unit) -> Mapping[int, tuple[Location, ...]]:
+    def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
         if not any("loc(" in line for line in unit.lines):
             return {}
-        if self._aliases[0] is not module:
-            self._aliases = module, Aliases(module.lines())
-        return statement_locations(
-            unit.lines, find_extents(unit.lines, self._facts), self._aliases[1]
-        )
+        return self._locator.locate(module, unit, find_extents(unit.lines, self._facts))
 
 
 def _text(lines: Sequence[str], start: int, stop: int) -> str:
