@@ -15,7 +15,9 @@ from ir_trace_widget.api.view import store_of
 from ir_trace_widget.plugin import SnapshotPool
 from ir_trace_widget.store import Store
 
-_LOCATION = re.compile(r",? !dbg !\d+|,? debug-location (?:!\d+|!DILocation\(.*?\))|; [^\";]+:\d+[^\";]*$")
+_LOCATION = re.compile(
+    r",? !dbg !\d+|,? debug-location (?:!\d+|!DILocation\(.*?\))|; [^\";]+:\d+[^\";]*$"
+)
 _RECORD = re.compile(r"\s*(?:#dbg_|DBG_|!\d+ = (?:distinct )?!DI)")
 
 

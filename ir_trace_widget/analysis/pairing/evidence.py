@@ -58,6 +58,23 @@ def pair_anchored(scope: Scope) -> None:
                 matching.pair(group[0], news[anchor][0])
 
 
+def release_contradicted(matching: Matching) -> None:
+    """Look-alikes that read other values, where the later has another statement's anchor."""
+    before, after = matching.before, matching.after
+    anchors = {form.anchor for form in before.forms}
+    doubtful = [
+        old
+        for old, new in enumerate(matching.forward[:-1])
+        if new >= 0 and matching.contradicts(old, new) and after.forms[new].anchor in anchors
+        # Releasing one that has a result would show its readers as changed too.
+        if not before.forms[old].defs and before.forms[old].kind == Kind.OPERATION
+        if tuple(matching.values[at] for at in before.reads[old]) != after.reads[new]
+    ]
+    for old in doubtful:
+        if old not in matching.stated:
+            matching.release(old)
+
+
 def _by_text(form: Form) -> Hashable:
     return form.anchor, form.operation, form.types
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ir_trace_widget.analysis.pairing import calls, dataflow, likeness, position
-from ir_trace_widget.analysis.pairing.evidence import pair_anchored
+from ir_trace_widget.analysis.pairing.evidence import pair_anchored, release_contradicted
 from ir_trace_widget.analysis.pairing.inlining import link_clone, pair_inlined, unnumbered_shapes
 from ir_trace_widget.analysis.pairing.likeness import Keys, Likeness
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
@@ -52,6 +52,8 @@ def match(matching: Matching, plan: UnitPlan, parser: Parser) -> list[Link]:
             pair_anchored(scope)
     for scope in scopes:
         _pair_scope(scope, removed, added)
+    if is_anchored:
+        release_contradicted(matching)
     for model, clone in plan.clones:
         links += link_clone(matching, model, clone, parser, alone)
     position.pair_closers(matching)

@@ -11,6 +11,7 @@ from ir_trace_widget.plugin import Memo, digest
 REFERENCE = re.compile(rf"{STRING}|;.*|([#!]\d+)\b")
 _DEFINITION = re.compile(r"\s*(?:attributes\s+(?=#))?([#!]\d+)\s*=\s*")
 _SIGNS_OF_TABLES = ("!{", "DI", "attributes")
+_PLACE = re.compile(r"!DILocation\(line: ([1-9]\d*)(?:, column: (\d+))?")
 _HOLE = "\0"
 _DEBUG_OPERAND = "!debug"
 
@@ -49,6 +50,8 @@ class _Node(NamedTuple):
     body: Split
     is_debug: bool
     is_distinct: bool
+    place: str
+    """For a location, such as `L4.21.`. It is spelled out, for pairing to go by."""
 
 
 def _node(line: str) -> _Node | None:
@@ -56,7 +59,10 @@ def _node(line: str) -> _Node | None:
     body = line[found.end() :].rstrip() if found else ""
     if not found or not body.endswith((")", "}")):
         return None
-    return _Node(found[1], split_references(body), is_debug_node(body), body.startswith("distinct"))
+    where = _PLACE.match(body)
+    place = f"L{where[1]}.{where[2] or 0}." if where else ""
+    is_distinct = body.startswith("distinct")
+    return _Node(found[1], split_references(body), is_debug_node(body), is_distinct, place)
 
 
 class Resolver:
@@ -122,7 +128,7 @@ class Resolver:
                     # Alias scopes and access groups may differ in nothing but identity.
                     twins[body] += 1
                     body += str(twins[body])
-                spellings[node.name] = node.name[0] + self._digests[body]
+                spellings[node.name] = node.name[0] + node.place + self._digests[body]
         return spellings
 
 

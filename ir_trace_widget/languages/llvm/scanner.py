@@ -103,6 +103,7 @@ def _opens_type(token: str) -> bool:
 
 DEBUG_ATTACHMENT = r"!(?:dbg|DIAssignID|heapallocsite|srcloc)\s+![\w.]+(?![\w.({])"
 _PART = re.compile(rf"(%{NAME})|((?:,\s*)?{DEBUG_ATTACHMENT})|({STRING})|;.*")
+_PLACE = re.compile(r"!dbg !L(\d+\.\d+)")
 _RESULT = re.compile(rf"{MASK}\s*=\s*")
 _TABLE_ENTRY = re.compile(rf"(?:attributes\s+(#\d+)|(!{NAME}))\s*=(.*)", re.DOTALL)
 _DEBUG_NODE = re.compile(r"\s*(?:distinct\s*)?!(?:Generic)?DI")
@@ -158,7 +159,9 @@ class Scanner:
             operation += "".join(name for role, name in by_role if role is Role.BLOCK_ADDRESS)
             names = [name for role, name in by_role if role is not Role.TYPE]
         operation = f"{MASK}={operation}" if result else operation
-        return Form(Kind.OPERATION, opcode, operation, types, debug, defs, tuple(names), len(names))
+        place = _PLACE.search(debug) if "!L" in debug else None
+        uses, anchor = tuple(names), place[1] if place else ""
+        return Form(Kind.OPERATION, opcode, operation, types, debug, defs, uses, len(uses), anchor)
 
 
 def is_debug_node(body: str) -> bool:

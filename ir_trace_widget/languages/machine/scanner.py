@@ -14,7 +14,9 @@ _MASK = "\0"
 _SLOT_INDEX = re.compile(r"\d+B(?:\s+|$)")
 _LABEL = re.compile(r"(bb\.\d+)(.*):")
 # A location that the IR does not have is printed in full.
-_DEBUG = re.compile(r",? debug-(?:location (?:!\d+|<0x\w+>|!DILocation\([^()]*\))|instr-number \d+)")
+_DEBUG = re.compile(
+    r",? debug-(?:location (?:!\d+|<0x\w+>|!DILocation\([^()]*\))|instr-number \d+)"
+)
 _PLACE = re.compile(r'; [^";]+:\d+[^";]*$')
 _NAME = re.compile(
     r'"[^"]*"|(%bb\.\d+)|(%\d+)(\.\w+)?(:[\w.]+)?(\((?:[sp]\d+|<[^<>]*>)\))?'

@@ -42,7 +42,9 @@ class Locator:
         self._known: dict[str, Frames] = {"": ()}
         self._aliases: tuple[Module, Aliases] | None = None
 
-    def locate(self, module: Module, unit: Unit, extents: Mapping[int, Extent]) -> dict[int, Frames]:
+    def locate(
+        self, module: Module, unit: Unit, extents: Mapping[int, Extent]
+    ) -> dict[int, Frames]:
         """By first line. An operation with regions has its location after the last of them."""
         located: dict[int, Frames] = {}
         openers: list[int] = []
@@ -60,7 +62,9 @@ class Locator:
             start = stop
         return located
 
-    def _read(self, spelling: str, module: Module, lines: Sequence[str], start: int, stop: int) -> Frames:
+    def _read(
+        self, spelling: str, module: Module, lines: Sequence[str], start: int, stop: int
+    ) -> Frames:
         if "#" not in spelling:
             return Aliases(()).frames(spelling)
         # A long alias is spelled as a digest.

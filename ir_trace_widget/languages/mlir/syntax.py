@@ -18,8 +18,8 @@ from ir_trace_widget.languages.mlir.scopes import bind
 from ir_trace_widget.plugin import (
     NO_PARENT,
     TOP_LEVEL,
-    Kind,
     Frames,
+    Kind,
     Memo,
     Module,
     Piece,
