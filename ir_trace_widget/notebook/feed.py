@@ -18,7 +18,7 @@ from ir_trace_widget.support.pacing import Pacer
 BATCH_SECONDS = 0.25
 IDLE_SHARE = 3
 """After a batch, how many times as long to leave the compiler alone."""
-MAX_LINES_AT_ONCE = 200_000
+MAX_LINES_AT_ONCE = 30_000
 """A trace whose distinct texts hold more is shown first, and analysed behind."""
 STEPS_PER_CHUNK = 400
 

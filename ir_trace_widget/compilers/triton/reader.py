@@ -17,9 +17,10 @@ from ir_trace_widget.plugin import (
     split_lines,
 )
 
+# MLIR's, the pipeliner's and LLVM's. A pattern is far quicker if it starts with a literal.
 _BANNER = re.compile(
-    r"// -----// (?:IR Dump Before (\w+)|\w+ internal IR Dump After: (.*)).*\n?"
-    r"|(?:[;#] )?\*\*\* IR Dump .*\n?"
+    r"IR Dump (?:(?<=// -----// IR Dump )Before (\w+)|(?<=\w internal IR Dump )After: (.*)"
+    r"|(?<=\*\*\* IR Dump )).*\n?"
 )
 _TO_LLVM = ("ConvertTritonGPUToLLVM", "ConvertTritonAMDGPUToLLVM")
 _LOG_SUFFIXES = (".log", ".txt", ".err", ".out", ".mlir")
@@ -66,9 +67,10 @@ def compiles_in(entry: Entry) -> Iterator[Compile]:
                 mlir, llvm, preamble, is_lowered = [], [], "", False
             first_pass = first_pass if mlir else banner[1]
             is_lowered = is_lowered or banner[1].startswith(_TO_LLVM)
-            mlir += [banner[0], text]
+            mlir += ["// -----// ", banner[0], text]
         else:
-            llvm += [banner[0], text]
+            start = banner.string.rfind("\n", 0, banner.start()) + 1
+            llvm += [banner.string[start : banner.end()], text]
     if mlir or llvm:
         yield Compile(preamble + "".join(mlir) if mlir else "", "".join(llvm), label=entry.label)
 

@@ -33,7 +33,12 @@ _LOWERING = re.compile(
     "|ConvertTriton(?:AMD)?GPUToLLVM"
 )
 _KERNEL = re.compile(r"\btt\.func public @([\w$.]+)")
-_SETTING = re.compile(r'"?ttg\.(target|num-warps|num-ctas)"? = "?([\w:-]+)|\b(num[-_]stages)=(\d+)')
+_SETTINGS = {
+    "num_ctas": re.compile(r'ttg\.num-ctas"? = (\d+)'),
+    "num_warps": re.compile(r'ttg\.num-warps"? = (\d+)'),
+    "target": re.compile(r'ttg\.target"? = "([\w:-]+)'),
+    "num_stages": re.compile(r"num(?<!\wnum)[-_]stages=(\d+)"),
+}
 
 _INLINED = (
     "The inliner changed the module before the next dump, so this pass's output is unknown, and "
@@ -107,10 +112,8 @@ def build_trace(compile_: Compile, pool: SnapshotPool, names: Names) -> TraceRec
 
 
 def _settings(compile_: Compile) -> dict[str, str]:
-    settings: dict[str, str] = {}
-    for found in _SETTING.finditer(compile_.mlir_log or compile_.stages.get("ttgir", "")):
-        settings.setdefault((found[1] or found[3]).replace("-", "_"), found[2] or found[4])
-    return settings
+    text = compile_.mlir_log or compile_.stages.get("ttgir", "")
+    return {name: found[1] for name, each in _SETTINGS.items() if (found := each.search(text))}
 
 
 def _listed(settings: Mapping[str, str]) -> str:
