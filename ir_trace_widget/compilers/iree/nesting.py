@@ -38,7 +38,9 @@ def _simplifies(run: Run, _owner: Operation) -> bool:
 
 def _iterates(run: Run, owner: Operation) -> bool:
     """The module says so while it is iterated on."""
-    return run.operation is not owner or bool(_ITERATION.search(_header(run.dumps[0].snapshot)))
+    if run.operation is not owner:
+        return _on_own_function(run, owner)
+    return bool(_ITERATION.search(_header(run.dumps[0].snapshot)))
 
 
 def _header(snapshot: Snapshot) -> str:

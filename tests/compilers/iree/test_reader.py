@@ -48,6 +48,16 @@ def test_names_nesting_and_changes_are_those_of_a_log_with_befores():
     assert (changed, unknown) == (set(expected["changed_positions"]) - unknown, {0, 42, 488})
 
 
+def test_a_log_of_only_the_changes_has_the_same_nesting_and_phases():
+    changed = json.loads(corpus("iree/a.expected.json").read_text())["changed_positions"]
+    whole = as_printed(steps())
+    listed = as_printed(read_data("".join(dumps()[at] for at in changed)).steps)
+    assert [(step.name, step.depth) for step in listed[5:]] == [
+        (whole[at].name, whole[at].depth) for at in changed[5:]
+    ]
+    assert phases(listed) == phases(steps())
+
+
 def test_phases_come_in_order_with_a_dispatch_as_one():
     assert phases(steps()) == [
         *("input", "ABI", "preprocessing", "global optimisation", "dispatch creation", "flow"),
