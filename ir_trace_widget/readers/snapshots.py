@@ -122,8 +122,16 @@ def _is_text(entry: Entry) -> bool:
     return any(piece.strip() for piece in entry.stream_log()) and not binary_kind(entry)
 
 
+# An error quotes the code that it is about, and that would pass for a file of IR.
+_ERROR_REPORT = re.compile(
+    r"""^(?!//|\s)(?:loc\(.*\)|[^\n"=;#]*:\d+): (?:fatal )?error: |^Traceback \(most recent call""",
+    re.MULTILINE,
+)
+
+
 def _detect(entry: Entry) -> bool:
-    return _is_text(entry) and detect_language(entry.head, entry.name) != "plain"
+    is_ir = _is_text(entry) and detect_language(entry.head, entry.name) != "plain"
+    return is_ir and not _ERROR_REPORT.search(entry.head)
 
 
 ONE_FILE = Reader(

@@ -81,6 +81,29 @@ def test_a_log_of_nothing_but_an_error_is_refused_with_it(error):
     assert str(caught.value) == f"dump.log holds no dump, only an error: {error}"
 
 
+FUNCTION = "func.func @f() {\n  return\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "error", "after"),
+    [
+        ("", "opt: <stdin>:1:23: error: bad type", "define i32 @f() { ret i64 1 }\n     ^\n"),
+        ("a.mlir:1:1: warning: old\n", "/my files/a.mlir:1:23: error: no such op", FUNCTION),
+        ("", 'loc("a.py":3:1): error: no such op', FUNCTION),
+        (f"Traceback (most recent call last):\n{FUNCTION}", "ValueError: no tile", ""),
+    ],
+)
+def test_the_code_that_an_error_quotes_is_no_dump(before, error, after):
+    with pytest.raises(TraceError) as caught:
+        read_data(f"{before}{error}\n{after}")
+    assert str(caught.value) == f"dump.log holds no dump, only an error: {error}"
+
+
+@pytest.mark.parametrize("line", ["// CHECK: a.c:1:2: error: no", '%0 = f "a.c:1:2: error: no"'])
+def test_ir_may_quote_an_error(line):
+    assert read_data(f"{line}\n{FUNCTION}").steps[0].after.text == f"{line}\n{FUNCTION}"
+
+
 def test_paths_that_lead_nowhere(tmp_path):
     with pytest.raises(TraceError, match="is an empty folder"):
         read(tmp_path)
