@@ -13,6 +13,7 @@ CASES = {
     "tvm_notebook": ("TVM", _NOTEBOOK("tvm_lowering")),
     "tilelang": ("TILELANG", "tests/capturing/real/tilelang_cases.py"),
     "fhelium": ("FHELIUM", "tests/capturing/real/fhelium_cases.py"),
+    "pypto": ("PYPTO", "tests/compilers/pypto/test_capture.py"),
     "jax": ("ML", "tests/compilers/xla/jax_cases.py"),
     "jax_notebook": ("ML", _NOTEBOOK("jax_copies")),
     "torch": ("ML", "tests/compilers/torch/torch_cases.py"),
@@ -29,6 +30,8 @@ CACHES = ("TILELANG_CACHE_DIR", "TORCHINDUCTOR_CACHE_DIR", "TRITON_CACHE_DIR")
 @pytest.mark.parametrize(("environment", "tests"), CASES.values(), ids=CASES)
 def test_in_the_compilers_environment(environment, tests, tmp_path):
     variable = f"IR_TRACE_{environment}_PYTHON"
+    if variable not in os.environ and environment == "PYPTO":
+        pytest.skip(f"PyPTO has no wheel; build it, and set {variable}")
     if variable not in os.environ:
         pytest.fail(f"set {variable} to a Python that has the compiler, or run `make test-all`")
     done = subprocess.run(

@@ -293,7 +293,7 @@ profile.export_chrome_trace("torch.json")
 
 @pytest.mark.extended
 def test_pytorchs_profile(tmp_path):
-    python = os.environ.get("IR_TRACE_TILELANG_PYTHON") or pytest.skip("needs TileLang's PyTorch")
+    python = os.environ.get("IR_TRACE_ML_PYTHON") or pytest.skip("needs PyTorch")
     subprocess.run([python, "-c", PROFILING], cwd=tmp_path, check=True)
     timeline = assert_has_the_files_spans(tmp_path / "torch.json")
     assert any(track.group.endswith(" (CPU)") for track in timeline.tracks)

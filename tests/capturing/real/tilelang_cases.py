@@ -57,6 +57,19 @@ def test_the_source_is_the_last_step_and_is_what_an_uncaptured_compile_gives():
     assert not tvm.transform.PassContext.current().instruments
 
 
+def test_the_users_options_reach_the_passes_of_a_captured_compile():
+    def build(**options):
+        with tvm.transform.PassContext(config=options):
+            built = lower(matmul)
+        return built.kernel_source, built.host_mod.script(), built.device_mod.script()
+
+    options = {"tl.config_index_bitwidth": 64}
+    with irt.capture() as trace:
+        captured = build(**options)
+    assert captured == build(**options) != build()
+    assert trace.steps
+
+
 @pytest.mark.parametrize("error", [ValueError("no tile"), KeyboardInterrupt()])
 def test_a_failed_pass_keeps_its_input(error, monkeypatch):
     def broken(function, module, context):

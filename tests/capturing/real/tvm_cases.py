@@ -1,5 +1,6 @@
 """Run by test_real_compilers.py, with a Python that has Apache TVM."""
 
+import re
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -82,7 +83,9 @@ def test_the_generated_code_is_what_an_uncaptured_build_gives(options):
     def build():
         with PassContext(**options) if options else nullcontext():
             module = relax.get_pipeline("zero")(network())
-            return module.script(), tvm.compile(doubling(), "llvm").mod.inspect_source()
+            source = tvm.compile(doubling(), "llvm").mod.inspect_source()
+        # TVM names its alias classes by addresses in its own heap.
+        return module.script(), re.sub(r'!"0x[0-9a-f]+', '!"address', source)
 
     with irt.capture() as trace:
         captured = build()
