@@ -32,13 +32,14 @@ def test_both_themes_start_from_the_browser_and_pass_axe(show, scheme, other):
 
 
 def test_text_stays_text_wherever_it_comes_from(show):
-    fields = {"warnings": (HOSTILE,), "phase": HOSTILE, "status": "failed", "error": HOSTILE}
+    warning = f"also {HOSTILE}"
+    fields = {"warnings": (warning,), "phase": HOSTILE, "status": "failed", "error": HOSTILE}
     trace = trace_of((HOSTILE, "", f"{HOSTILE}\n", fields), language="plain", notes=(HOSTILE,))
     trace._store.amend(title=HOSTILE)
     page = show(irt.TraceWidget(trace, query=HOSTILE))
     assert cell(page, "after", 1).locator("code").text_content() == HOSTILE
     assert heading(page).text_content() == f"1 {HOSTILE}"
-    assert page.locator(".notice > span").all_text_contents() == [HOSTILE] * 3
+    assert page.locator(".notice > span").all_text_contents() == [HOSTILE, HOSTILE, warning]
     assert page.title().startswith(HOSTILE)
     assert page.locator("img").count() == 0
 
