@@ -4,6 +4,7 @@ One statement is like many others, but a copy keeps their order and their datafl
 its model. A beam search finds the reading of a whole stretch that best fits all three.
 """
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
@@ -15,7 +16,7 @@ from operator import itemgetter, not_
 
 from ir_trace_widget.analysis.pairing.matching import Matching, Program
 from ir_trace_widget.analysis.sequences import positions
-from ir_trace_widget.model.statements import KIND, OPCODE, Kind
+from ir_trace_widget.model.statements import KIND, OPCODE, Form, Kind
 from ir_trace_widget.support.memo import Memo
 
 _BEAM = 16
@@ -35,6 +36,7 @@ _SKIP, _REPEAT = 0.3, 0.7
 """What it costs to leave out a statement, and to copy one again."""
 _OPCODE, _OPERATION, _SHAPE, _OPERAND, _OTHER_OPERAND = 1.0, 0.5, 0.7, 1.2, -0.4
 _RARITY = 1.0
+_WORD = re.compile(r"[A-Za-z_]\w*")
 
 Path = tuple[int, int, "Path"] | None
 """A new statement, its model, and the choices before that."""
@@ -82,6 +84,12 @@ def _all_producers(before: Program, old: int) -> set[int]:
             if any(before.forms[at].kind is Kind.LABEL for at in merged):
                 found.update(merged)
     return found
+
+
+def _has_constants_for_values(copy: Form, model: Form) -> bool:
+    """As the first turn of a loop has for its counter."""
+    is_shorter = 0 < len(copy.uses) < len(model.uses) and copy.types == model.types
+    return is_shorter and _WORD.findall(copy.operation) == _WORD.findall(model.operation)
 
 
 class _Search:
@@ -180,12 +188,14 @@ class _Search:
         gains = {}
         sameness = _SHAPE + _RARITY * (self._shapes[form.opcode][shape] <= 2 and bool(operands))
         for old in self._candidates(form.opcode, beam, operands):
-            gain = _OPCODE + sameness * (before.shapes[old] == shape)
+            is_same = before.shapes[old] == shape
+            is_folded = not is_same and _has_constants_for_values(form, before.forms[old])
+            gain = _OPCODE + sameness * is_same + (_SHAPE + _RARITY) * is_folded
             gain += _OPERATION * (before.forms[old].operation == form.operation)
             others = sum(map(self._producers[old].isdisjoint, operands))
             gain += _OTHER_OPERAND * others + _OPERAND * (len(operands) - others)
             cost = self._costs[old]
-            if operands and not others and before.shapes[old] == shape:
+            if operands and not others and (is_same or is_folded):
                 cost = min(cost, _JUMP + _EDGE + cost / 8)
             score, _, path = beam[0]
             score -= cost

@@ -1,6 +1,6 @@
 """Undoing pairs that were guessed from position, where dataflow turns out to know better."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from ir_trace_widget.analysis.pairing.matching import HOLDS, LINKED, UNPAIRED, Scope
 from ir_trace_widget.model.statements import NO_PARENT, Kind
@@ -88,6 +88,36 @@ def _agreement(scope: Scope, old: int, new: int) -> int:
             shapes = before.shapes[before.owners[value]], after.shapes[after.owners[read]]
             score += SWAPPED_OPERAND if read >= 0 and shapes[0] == shapes[1] else LOST_OPERAND
     return score
+
+
+def prefer_twins_in_place(scope: Scope) -> None:
+    """Of statements that compute the same, the one that stays is the first where it stands."""
+    matching = scope.matching
+    before, forward = matching.before, matching.forward
+    shapes = {before.shapes[old] for old in scope.all_olds if forward[old] == UNPAIRED}
+    numbers: dict[int, int] = {}
+    twins = defaultdict(list)
+    for old in scope.all_olds:
+        if before.shapes[old] in shapes and before.reads[old] and before.forms[old].defs:
+            own = hash((before.shapes[old], *[numbers.get(at, at) for at in before.reads[old]]))
+            numbers[before.first_values[old]] = own
+            twins[own].append(old)
+    rivals: dict[int, list[int]] = {}
+    for group in twins.values():
+        free: list[int] = []
+        for old in group:
+            if forward[old] == UNPAIRED:
+                free.append(old)
+            elif free and forward[old] >= 0:
+                rivals[forward[old]] = [*free[-MAX_FAN_OUT:], old]
+    for group in rivals.values():
+        matching.release(group[-1])
+    olds = sorted({old for group in rivals.values() for old in group})
+    gaps = scope.gaps(olds, sorted(rivals)) if rivals else []
+    beside = {new: own for gap in gaps for own in [set(gap[0])] for new in gap[1]}
+    for new, group in sorted(rivals.items()):
+        near = (old for old in group if old in beside.get(new, ()) and forward[old] == UNPAIRED)
+        matching.pair(next(near, group[-1]), new)
 
 
 def repair_labels(scope: Scope) -> None:

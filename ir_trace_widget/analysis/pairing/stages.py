@@ -8,7 +8,7 @@ from ir_trace_widget.analysis.pairing.evidence import pair_anchored, release_con
 from ir_trace_widget.analysis.pairing.inlining import link_clone, pair_inlined, unnumbered_shapes
 from ir_trace_widget.analysis.pairing.likeness import Keys, Likeness
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
-from ir_trace_widget.analysis.pairing.repair import repair, repair_labels
+from ir_trace_widget.analysis.pairing.repair import prefer_twins_in_place, repair, repair_labels
 from ir_trace_widget.analysis.pairing.result import NOTHING, Link
 from ir_trace_widget.analysis.pairing.seeding import settle
 from ir_trace_widget.analysis.pairing.units import UnitPlan
@@ -91,6 +91,8 @@ def _pair_scope(scope: Scope, removed: calls.Callees, added: calls.Callees) -> N
             break
         scope.reopen()
         _pair_alike(scope, likeness.same_shape)
+    if not scope.matching.trust_names:
+        prefer_twins_in_place(scope)
     repair_labels(scope)
 
 
