@@ -190,6 +190,7 @@ class _Search:
         for old in self._candidates(form.opcode, beam, operands):
             is_same = before.shapes[old] == shape
             is_folded = not is_same and _has_constants_for_values(form, before.forms[old])
+            is_folded = is_folded and self._producers[old] != set(before.producers(old))
             gain = _OPCODE + sameness * is_same + (_SHAPE + _RARITY) * is_folded
             gain += _OPERATION * (before.forms[old].operation == form.operation)
             others = sum(map(self._producers[old].isdisjoint, operands))

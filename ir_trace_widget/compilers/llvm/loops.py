@@ -5,9 +5,10 @@ the pass left. The other blocks are taken to be as they were, and are numbered t
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
+from math import inf
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -23,6 +24,8 @@ _COPY = 100_000_000
 """Added to a number, it makes one that the function does not use."""
 _FINAL = "\1"
 """Before a name, it keeps that from being renumbered."""
+_AWAY_FROM_HOLE = 12
+"""By how many values unprinted blocks may have grown or shrunk before a hole is given up."""
 _CANDIDATES = 8
 _PLACE_WEIGHT = 0.25
 _LEAST_SIMILARITY = 0.4
@@ -221,11 +224,21 @@ class _Splice:
         for old, new in zip(self._old.preheader, self._new.preheader, strict=False):
             predecessors = new.lines[0].partition("; preds = ")[2].split(", ") if new.label else []
             follows_it = f"%{old.label}" in predecessors or not old.label
-            if old.label == new.label or (is_number(new.label) and not follows_it):
-                self._replace(old, new)
-            else:
+            has_lost_code = len(new.lines) < len(old.lines)
+            is_other = old.label != new.label and (
+                follows_it or has_lost_code or not is_number(new.label)
+            )
+            if is_other and self._header_exits():
                 # Rotation leaves the old one to guard the loop, with the header's test.
                 self._guard, self.is_exact = old, False
+            else:
+                self._replace(old, new)
+
+    def _header_exits(self) -> set[str]:
+        """Of a loop that tests at its top, where that test leaves to."""
+        header = self._old.members[0]
+        exits = set(header.successors).difference(block.label for block in self._old.members)
+        return set() if header.label in header.successors else exits
 
     def _match_exits(self) -> None:
         def body(block: Block) -> list[str]:
@@ -238,7 +251,10 @@ class _Splice:
             return Indel.normalized_similarity(body(old), body(new)) - distance / 1e6
 
         olds, news = list(self._old.exits), list(self._new.exits)
-        trials = [(likeness(old, new), old, new) for old in olds[:64] for new in news[:64]]
+        # The guard still branches there, so the loop has a new exit ahead of it.
+        kept = self._header_exits() if self._guard else ()
+        rivals = [old for old in olds[:64] if old.label not in kept]
+        trials = [(likeness(old, new), old, new) for old in rivals for new in news[:64]]
         for score, old, new in sorted(trials, key=lambda trial: -trial[0]):
             if score > _LEAST_SIMILARITY and old in olds and new in news:
                 olds.remove(old)
@@ -272,8 +288,9 @@ class _Splice:
             for name in _DEFINITION.findall(text):
                 wanted = self._targets.get(name, following)
                 self.is_exact &= following == wanted and wanted not in used
-                following = wanted + 1
-                self._numbers[name] = self._unknown(name) if wanted in used else str(wanted)
+                while wanted in used:
+                    wanted += 1
+                following, self._numbers[name] = wanted + 1, str(wanted)
                 used.add(wanted)
         own = [f"\n{text}" for _, text in layout if text is not None]
         outside = iter(self._renumbered("\0".join(own)).split("\0"))
@@ -296,39 +313,47 @@ class _Splice:
 
     def _layout(self, taken: dict[str, list[int]]) -> list[tuple[str, str | None]]:
         """Each block's label and its text, which is None for a printed one."""
-        places = {block.label: at for at, block in enumerate(self._blocks)}
-        waiting = list(self._printed)
-        is_numbered = all(is_number(label) for label in waiting if label)
-        if is_numbered:
-            waiting.sort(key=lambda label: int(label or -1))
-        else:
-            # A new block goes with the one that is printed before it.
-            place = min(places[label] for label in self._replaced)
-            order = {label: (place := places.get(label, place)) for label in waiting}
-            waiting.sort(key=order.__getitem__)
-        last = max(places[label] for label in self._replaced)
+        is_numbered = all(is_number(label) for label in self._printed if label)
+        replaced = self._replaced if is_numbered else self._replaced | self._printed.keys()
+        texts = [None if at.label in replaced else self._outside_text(at) for at in self._blocks]
+        places = self._places_by_number(texts, taken) if is_numbered else self._places_by_name()
+        ahead = defaultdict(list)
+        for label, place in places.items():
+            ahead[place].append((label, None))
         layout: list[tuple[str, str | None]] = []
-        following, is_past_one = 0, False
-        for position, block in enumerate(self._blocks):
-            if block.label in self._replaced or (not is_numbered and block.label in self._printed):
-                is_past_one = True
-                continue
-            if is_numbered and self._guard and block.label == self._guard.label:
-                is_past_one, following = True, int(block.label or self._first)
-            text = self._outside_text(block)
-            size = len(_DEFINITION.findall(text)) if is_past_one and waiting else 0
-            while waiting and (
-                position > last or (
-                    order[waiting[0]] < position
-                    if not is_numbered
-                    else is_past_one and (not following or following + size > int(waiting[0] or 0))
-                )
-            ):  # fmt: skip
-                layout.append((waiting[0], None))
-                following = max(taken[waiting.pop(0)], default=following) + 1
-            layout.append((block.label, text))
-            following += size
-        return layout + [(label, None) for label in waiting]
+        for place, (block, text) in enumerate(zip(self._blocks, texts, strict=True)):
+            layout += ahead.get(place, ())
+            if text is not None:
+                layout.append((block.label, text))
+        return layout + ahead[len(texts)]
+
+    def _places_by_name(self) -> dict[str, int]:
+        """A new block goes with the one that is printed before it."""
+        places = {block.label: at for at, block in enumerate(self._blocks)}
+        place = min(places[label] for label in self._replaced)
+        return {label: (place := places.get(label, place)) for label in self._printed}
+
+    def _places_by_number(
+        self, texts: list[str | None], taken: dict[str, list[int]]
+    ) -> dict[str, int]:
+        """Each goes where its number fits, which is mostly where the old loop left a hole."""
+        sizes = [len(_DEFINITION.findall(text)) if text else 0 for text in texts]
+        likely = {at for at, text in enumerate(texts) if text is None}
+        labels = {block.label: at for at, block in enumerate(self._blocks)}
+        likely.update(labels[block.label] for block in self._old.exits)
+        likely.update([labels[self._guard.label] + 1] if self._guard else ())
+        places, place, following = {}, 0, self._first
+        for label in sorted(self._printed, key=lambda label: int(label or -1)):
+            wanted, best = int(label or self._first), (inf, place)
+            for at in range(place, len(texts) + 1):
+                is_likely = at in likely or (at == place and bool(places))
+                best = min(best, (abs(following - wanted) + _AWAY_FROM_HOLE * (not is_likely), at))
+                if following - wanted >= best[0]:
+                    break
+                following += sizes[at] if at < len(texts) else 0
+            places[label] = place = best[1]
+            following = max(taken[label], default=self._first - 1) + 1
+        return places
 
     def _outside_text(self, block: Block) -> str:
         if not self._guard or block.label != self._guard.label:
