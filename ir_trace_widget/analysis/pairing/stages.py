@@ -105,6 +105,8 @@ def _pair_unedited(scope: Scope) -> None:
     _run(dataflow.follow_users, scope, likeness.same_operation)
     _run(dataflow.follow_operands, scope, likeness.same_typed_opcode)
     _run(dataflow.follow_users, scope, likeness.same_opcode)
+    for alike in (likeness.same_operation, likeness.same_opcode):
+        _run(dataflow.follow_operands, scope, alike)
     _pair_alike(scope, likeness.same_operation)
     _run(dataflow.follow_ambiguous_operands, scope, likeness.same_shape)
 
