@@ -130,10 +130,12 @@ class Found(NamedTuple):
     """As it was last known."""
 
 
-def find_loop(flow: ControlFlow, printed: Lines, done: str) -> Found | None:
-    """None if no loop is like the printed one. `done` is the header that the pass just left."""
+def find_loop(flow: ControlFlow, printed: Lines, last: str, *, is_same_pass: bool) -> Found | None:
+    """None if no loop is like the printed one. `last` is the header of the one printed before."""
     new = _parts(printed)
-    header = _likest(flow, new, done) if new.members else None
+    # One pass after another runs on a loop, before any goes on to the next.
+    leanings = {last: -_PLACE_WEIGHT if is_same_pass else _PLACE_WEIGHT / 2}
+    header = _likest(flow, new, leanings) if new.members else None
     if header is None:
         return None
     return Found(header, flow.loop(header, [block.label for block in new.members]))
@@ -154,7 +156,7 @@ def similarity(one: Lines, other: Lines) -> float:
     return Indel.normalized_similarity(outline(one), outline(other))
 
 
-def _likest(flow: ControlFlow, new: _Parts, done: str) -> str | None:
+def _likest(flow: ControlFlow, new: _Parts, leanings: dict[str, float]) -> str | None:
     """The header of the loop that holds the same operations, in any order, at about that place."""
     labels = [block.label for block in new.members]
     wanted = _operations(new.members)
@@ -173,13 +175,13 @@ def _likest(flow: ControlFlow, new: _Parts, done: str) -> str | None:
 
     best, most = None, _LEAST_SIMILARITY
     for header in nlargest(_CANDIDATES, flow.latches, key=nearness):
-        if 1 + _PLACE_WEIGHT * nearness(header) <= most:
-            break
+        if 1 + leanings.get(header, 0) + _PLACE_WEIGHT * nearness(header) <= most:
+            continue
         own = _operations([flow.by_label[label] for label in flow.members(header)])
         # What left the loop may be found beside it.
         shared = (own & wanted).total() + ((own - wanted) & hoisted).total() / 4
         likeness = 2 * shared / (own.total() + wanted.total())
-        likeness -= _PLACE_WEIGHT * (header == done)
+        likeness += leanings.get(header, 0)
         if (score := likeness + _PLACE_WEIGHT * nearness(header)) > most:
             best, most = header, score
     return best

@@ -162,7 +162,7 @@ class Program:
         if function and not dump.is_cut_off:
             if function is not self._flow.lines:
                 self._flow = ControlFlow(function)
-            found = find_loop(self._flow, body.snapshot.lines, header if is_again else "")
+            found = find_loop(self._flow, body.snapshot.lines, header, is_same_pass=is_again)
         other = None
         if found:
             (lines,) = Numbering(own.lines).restate([(found.loop, body.snapshot.lines)])
