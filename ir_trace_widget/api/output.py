@@ -9,7 +9,7 @@ from ir_trace_widget.analysis.changes import CHANGE_NAMES, COSMETIC
 from ir_trace_widget.analysis.pairing.result import narrowed
 from ir_trace_widget.api.compare import AlignedStep, Comparison
 from ir_trace_widget.api.diff import Diff, diff_of
-from ir_trace_widget.api.history import History
+from ir_trace_widget.api.history import Blame, Event, History
 from ir_trace_widget.api.lookup import function_key, indices_named, step_index
 from ir_trace_widget.api.memory import MemoryPlans
 from ir_trace_widget.api.search import Count
@@ -204,11 +204,20 @@ def counts_json(query: str, counts: list[Count]) -> str:
 
 
 def history_json(history: History, step: Step, side: Side, line: int) -> str:
-    events = [
-        vars(each) | {"step": _named(each.step), "changes": sorted(each.changes)}
-        for each in history
-    ]
+    events = list(map(_event, history))
     return _document({"step": _named(step), "side": side, "line": line, "events": events})
+
+
+def blame_json(blame: Blame, step: Step, side: Side) -> str:
+    lines = [
+        vars(each) | {"made": _event(each.made), "changed": each.changed and _event(each.changed)}
+        for each in blame
+    ]
+    return _document({"step": _named(step), "side": side, "lines": lines})
+
+
+def _event(event: Event) -> Json:
+    return vars(event) | {"step": _named(event.step), "changes": sorted(event.changes)}
 
 
 def memory_json(plans: MemoryPlans, side: Side) -> str:

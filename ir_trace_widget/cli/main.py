@@ -12,6 +12,7 @@ from ir_trace_widget.model.errors import TraceError
 SUBCOMMANDS = {
     "find": "count a text after each pass",
     "history": "follow one statement through the passes",
+    "blame": "name the passes behind each line",
     "compare": "find where two compilations part",
     "graph": "draw a function's dataflow, or its changes, as SVG or DOT",
     "memory": "list memory plans, with their peaks and conflicts",

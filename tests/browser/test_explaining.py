@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import ir_trace_widget as irt
 from tests.browser.viewer import button, cell, heading, step
-from tests.corpus import line_of, transformer
+from tests.corpus import corpus, line_of, transformer
 
 
 def function(*body):
@@ -183,3 +183,19 @@ def test_on_a_comparison_search_and_the_overview_speak_of_both_runs(show):
     page.get_by_role("tab", name="Overview").click()
     expect(page.locator("figcaption > b")).to_contain_text(["Run A", "Run B", "Size", "Difference"])
     expect(page.locator(".status-line")).to_contain_text("run B differs from run A")
+
+
+def test_a_comparison_names_its_dumps_and_tells_each_line_by_its_run(show):
+    page = show(irt.compare(corpus("pypto/layer"), corpus("pypto/layer_950")))
+    expect(page.locator(".pane-heading")).to_contain_text(["layer ·", "layer_950 ·"])
+    page.get_by_text("dual_aiv_dispatch").first.click()
+    expect(page.locator(".history-event b")).to_have_text(["only in Run A"])
+    page.get_by_label("Find in every pass").fill("tile.load")
+    expect(page.locator(".find-results")).to_contain_text("A 0 → 36, B 0 → 36")
+
+
+def test_a_comparison_counts_functions_that_are_printed_later(show):
+    logs = (corpus(f"mlir/{name}.log") for name in ("after-all-threaded", "module-scope"))
+    page = show(irt.compare(*logs))
+    page.get_by_label("Find in every pass").fill("linalg.generic")
+    expect(page.locator(".find-results")).to_contain_text("Run A has 8 and run B has 8 at the")

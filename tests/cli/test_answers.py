@@ -83,6 +83,15 @@ def test_to_takes_passes_together(ask, page, tmp_path):
     assert "one --pass" in ask(page, *span, "--pass", 2, code=2)
 
 
+def test_blame_names_the_pass_that_last_changed_each_line(ask, page):
+    asked = "blame", page, "--program", "one"
+    lines = ask(*asked, "--format", "json")["lines"]
+    changed = {each["line"]: each["changed"]["step"]["name"] for each in lines if each["changed"]}
+    assert changed == {5: "undo"}
+    assert {each["made"]["kind"] for each in lines} == {"input"}
+    assert ask(*asked, "--pass", 1) == f"{irt.load(page, program='one').blame(1)}\n"
+
+
 def test_history_of_a_line_given_by_its_number_or_its_text(ask, page):
     asked = "history", page, "--program", "one"
     told = ask(*asked, "--text", "%zero =", "--format", "json")

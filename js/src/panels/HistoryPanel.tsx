@@ -37,8 +37,12 @@ export function HistoryPanel({ viewer }: { viewer: Viewer }) {
     );
   }, [history, isOpen]);
   if (!history || !selection) return null;
-  const { events } = history;
   const run = runsOf(viewer.trace.value)?.sides[Number(selection.side === "after")];
+  // In a comparison, that a line is in its own run is no news beside a difference.
+  const events =
+    run && history.events.length > 1
+      ? history.events.filter(({ kind }) => kind !== "input")
+      : history.events;
   return (
     <section class="history" aria-label="History">
       <div class="history-heading">
@@ -104,8 +108,9 @@ function EventRow({ viewer, event }: { viewer: Viewer; event: HistoryEvent }) {
 }
 
 /** A comparison's steps lead from one run to the other, so no pass did what they show. */
-function inRuns({ kind, side }: HistoryEvent, [a, b]: string[]): string {
-  if (kind === "input") return `in ${side === "before" ? a : b}`;
+function inRuns({ kind }: HistoryEvent, [a, b]: string[]): string {
+  if (kind === "input") return "the same in both runs";
+  if (kind === "unknown") return "not compared";
   if (kind === "removed" || kind === "created") return `only in ${kind === "removed" ? a : b}`;
   return `differs in ${b}`;
 }
