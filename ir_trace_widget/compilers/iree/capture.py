@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from ir_trace_widget.compilers.iree import FLAGS
-from ir_trace_widget.compilers.iree.reader import read_log
+from ir_trace_widget.compilers.iree.reader import NESTING_INFERRED, read_log
 from ir_trace_widget.plugin import (
     SOURCES,
     compiled,
@@ -66,5 +66,5 @@ def _trace(command: Sequence[str], given: bytes | None) -> None:
     name, data = ("<stdin>", given) if given else (command[1], Path(command[1]).read_bytes())
     is_source = f'loc("{name}":' in entry.head and not data.startswith(b"ML\xefR")
     sources = {SOURCES: {name: data.decode(errors="backslashreplace")}} if is_source else {}
-    notes = (*record.notes, _ELIDED) if "__elided__" in entry.log else record.notes
+    notes = (NESTING_INFERRED, _ELIDED) if "__elided__" in entry.log else (NESTING_INFERRED,)
     compiled(replace(record, notes=notes, attachments=sources))

@@ -46,10 +46,8 @@ _ABI, _GLOBAL = _PHASES.index("ABI"), _PHASES.index("global optimisation")
 
 _COMPOSITE = re.compile(r"(?<=xi8, \[)\n(?: .*\n)*(?=\]>)")
 
-_NESTING_INFERRED = (
-    "Which passes ran which is inferred from IREE's usual pipeline. "
-    "Add --mlir-print-ir-before-all to be sure."
-)
+NESTING_INFERRED = "Which passes ran which is inferred from IREE's usual pipeline."
+_TO_BE_SURE = f"{NESTING_INFERRED} Add --mlir-print-ir-before-all to be sure."
 _FIRST_TEXT = "The log does not hold the input, so the before is the first pass's output."
 
 
@@ -145,7 +143,7 @@ def _read(
     outermost = _in_phases([run for run in distinct if not run.parent])
     ordered = {dump: run for top in outermost for run, _ in top.walk() for dump in run.dumps}
     trace = trace_of_runs(title, preamble, dumps, ordered, outliner)
-    return replace(trace, notes=(_NESTING_INFERRED,) if parents else ())
+    return replace(trace, notes=(_TO_BE_SURE,) if parents else ())
 
 
 def _mend(parent: Run, pool: SnapshotPool) -> None:

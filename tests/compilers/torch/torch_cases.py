@@ -51,11 +51,9 @@ def test_kernels_link_to_their_nodes_in_both_graphs(training):
     forward, backward = named(trace, "inductor_output_code")
     assert kernel_calls(trace, forward) == EXPECTED_KERNELS
     assert record_of(backward).program == "mlp 0/0 backward"
-    assert [nodes for name, nodes in kernel_calls(trace, backward) if "mm" in name] == [
-        {"mm_2"},
-        {"mm_3"},
-        {"mm_4"},
-    ]
+    stated = re.findall(r"Source Nodes: \[.*?(mm_\d)\].*\n +extern_kernels", backward.after.text)
+    linked = [nodes for name, nodes in kernel_calls(trace, backward) if "mm" in name]
+    assert (linked, len(stated)) == ([{name} for name in stated], 3)
 
 
 def test_history_follows_a_clone_from_dynamo_to_the_pass_that_removes_it(training):
