@@ -1,5 +1,5 @@
 """`python -m ir_trace_widget` is `ir-trace`."""
 
-from ir_trace_widget.cli.main import main
+from ir_trace_widget.cli.main import run_as_program
 
-raise SystemExit(main())
+raise SystemExit(run_as_program())

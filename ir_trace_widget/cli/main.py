@@ -1,6 +1,8 @@
 """Choosing the job, and turning its failure into one line and an exit code."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -55,6 +57,15 @@ def build_parser(subcommand: str | None = None) -> argparse.ArgumentParser:
         )
     parser.set_defaults(job=module.run)
     return parser
+
+
+def run_as_program() -> int:
+    """A job builds millions of objects and then ends, so collecting them is wasted time."""
+    # `run` runs the user's code.
+    if sys.argv[1:2] != ["run"]:
+        gc.disable()
+        atexit.register(gc.freeze)
+    return main()
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from xopen import xopen
-
 from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers import refusals
@@ -65,6 +63,9 @@ def unpacked(file: Entry, depth: int = 0) -> Entry:
 
 def _decompressor(stream: io.BufferedIOBase) -> io.BufferedIOBase:
     """The stream itself if it is not compressed. With no threads, xopen starts no program."""
+    # A folder of plain files need not wait for every codec to load.
+    from xopen import xopen
+
     return xopen(stream, "rb", threads=0)  # type: ignore[call-overload,no-any-return]
 
 

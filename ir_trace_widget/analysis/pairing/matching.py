@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import compress, repeat
 from operator import not_
 from typing import NamedTuple
 
@@ -65,7 +65,7 @@ class Program:
         )
         if value:
             shifted = [*range(value, value + len(statements.owners)), UNBOUND].__getitem__
-            self.reads += [tuple(map(shifted, reads)) for reads in statements.reads]
+            self.reads += map(tuple, map(map, repeat(shifted), statements.reads))
         else:
             self.reads += statements.reads
         self.first_values += _shifted(statements.first_values[:-1], value)

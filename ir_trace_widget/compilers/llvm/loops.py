@@ -344,7 +344,8 @@ class _Splice:
         labels = {block.label: at for at, block in enumerate(self._blocks)}
         likely.update(labels[block.label] for block in self._old.exits)
         likely.update([labels[self._guard.label] + 1] if self._guard else ())
-        places, place, following = {}, 0, self._first
+        places: dict[str, int] = {}
+        place, following = 0, self._first
         for label in sorted(self._printed, key=lambda label: int(label or -1)):
             wanted, best = int(label or self._first), (inf, place)
             for at in range(place, len(texts) + 1):

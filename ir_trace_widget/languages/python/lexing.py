@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import attrgetter
+from itertools import compress, count
+from operator import attrgetter, not_
 from typing import NamedTuple
 
 from ir_trace_widget.plugin import Memo
@@ -94,13 +95,13 @@ _IS_SIMPLE = attrgetter("is_simple")
 
 def statement_starts(lines: Sequence[str], facts: Memo[str, LineFacts]) -> list[int]:
     """The first line of each statement, and last the line count."""
-    if all(map(_IS_SIMPLE, map(facts.__getitem__, lines))):
-        return list(range(len(lines) + 1))
-    starts, index = [], 0
-    while index < len(lines):
-        starts.append(index)
-        index = index + 1 if facts[lines[index]].is_simple else _end(lines, index, facts)
-    return [*starts, len(lines)]
+    starts: list[int] = []
+    stop = 0
+    for index in compress(count(), map(not_, map(_IS_SIMPLE, map(facts.__getitem__, lines)))):
+        if index >= stop:
+            starts += range(stop, index + 1)
+            stop = _end(lines, index, facts)
+    return [*starts, *range(stop, len(lines) + 1)]
 
 
 def _end(lines: Sequence[str], start: int, facts: Memo[str, LineFacts]) -> int:
