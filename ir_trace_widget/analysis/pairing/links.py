@@ -66,9 +66,29 @@ def infer_links(matching: Matching) -> list[Link]:
     came("expanded", cited_sources(matching, news))
     gone("fused", _absorbed(before, after, forward, played[0], olds))
     came("expanded", _successors(matching, played[1], news))
-    came("expanded", _absorbed(after, before, matching.backward, played[1], news))
+    feeding = _absorbed(after, before, matching.backward, played[1], news)
+    came("converted", _where_operands_meet(matching, feeding, converted.values()))
+    came("expanded", {new: feeding[new] for new in news if new in feeding})
     came("expanded", _replaced_in_place(matching, played, olds, news))
     return links
+
+
+def _where_operands_meet(
+    matching: Matching, expanded: dict[int, int], done: Iterable[int]
+) -> dict[int, int]:
+    """Of those that one statement was expanded into, the first to depend on all that it read."""
+    before, after = matching.before, matching.after
+    found = dict.fromkeys(done, -1)
+    depends: dict[int, set[int]] = {}
+    for new, old in sorted(expanded.items()):
+        operands = before.reads[old][: before.forms[old].operand_count]
+        if old not in found and 1 < len(operands) <= MAX_RIVALS:
+            wanted = {matching.values[value] for value in operands}
+            inputs = (depends.get(at, ()) for at in after.producers(new))
+            depends[new] = wanted & set(after.reads[new]).union(*inputs)
+            if len(depends[new]) == len(wanted) > 1:
+                found[old] = new
+    return {new: old for old, new in found.items() if new >= 0}
 
 
 def _doing_its_work(matching: Matching, news: Iterable[int]) -> dict[int, int]:

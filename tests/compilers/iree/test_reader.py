@@ -79,6 +79,15 @@ def test_the_dot_becomes_a_matmul_and_then_a_contraction():
     assert [each.step.name for each in trace.find("linalg.matmul").changes] == firsts[1:]
 
 
+def test_the_inputs_dot_leads_on_to_the_contraction_and_not_to_its_write():
+    trace = irt.load(SAMPLE)
+    first = trace.steps[0]
+    events = trace.history(first, line_of(first.before, "dot_general"), side="before")
+    (event,) = [each for each in events if each.step.name == "GenericVectorizationPass"]
+    assert (event.kind, event.inferred) == ("converted", True)
+    assert "= vector.contract" in event.text
+
+
 def test_a_pass_starts_from_the_text_ahead_of_those_that_it_ran():
     lowering = next(step for step in steps() if step.name == "LLVMCPULowerExecutableTargetPass")
     first = steps()[lowering.number]
