@@ -53,7 +53,7 @@ $(VENV)/.hosts: $(VENV)/.developing
 	$(BIN)/uv pip install --python $(TILELANG_PYTHON) -r pyproject.toml tilelang==0.1.16 pytest
 	touch $@
 
-# FHElium needs Python 3.12. It is compiled against the torch that is installed.
+# FHElium needs Python 3.12, CMake and a C++ compiler. It is built against the torch that is installed.
 .venv-fhelium/.installed: pyproject.toml $(VENV)/.created
 	$(BIN)/uv venv --allow-existing --python $(PYTHON_312) $(@D)
 	$(BIN)/uv pip install --python $(FHELIUM_PYTHON) torch==2.13.0 scikit-build-core==1.0.3 ninja
