@@ -66,7 +66,7 @@ def outcomes(trace, followed, most=None):
     lines, counts = final_instructions(trace), Counter()
     for step, line in random.Random(0).sample(lines, min(most or len(lines), len(lines))):
         first = followed.history(step, line)[0]
-        if first.kind != "input":
+        if first.kind != "input" or not first.line:
             counts["no input"] += 1
         else:
             origin = place(trace, first.step.number, first.line, first.side)

@@ -1,0 +1,52 @@
+"""What source locations add to a page, in CPU time of whole processes and in bytes"""
+
+import shutil
+import subprocess
+import sys
+
+from tests.benchmarks.bench_xla import cpu_seconds
+from tests.benchmarks.harness import Skipped
+from tests.corpus import SAMPLES
+
+SAVE = """
+import sys, ir_trace_widget as irt
+from ir_trace_widget.report.annexes import ANNEXES
+if sys.argv[3] == "without":
+    del ANNEXES["locations"]
+irt.load(sys.argv[1]).save(sys.argv[2], graphs=False)
+"""
+
+
+def mlir_log(bench):
+    if not (tool := shutil.which("mlir-opt-22")):
+        raise Skipped("mlir-opt-22 is not installed")
+    pipeline = bench.corpus("mlir/pipeline.txt").read_text().strip()
+    program, log = bench.corpus("pairs/mlp12-00-cse/before.mlir"), bench.folder / "mlp12.log"
+    printing = ["--mlir-print-ir-after-all", "--mlir-print-debuginfo", "--mlir-disable-threading"]
+    command = [tool, program, f"--pass-pipeline={pipeline}", *printing]
+    with log.open("w") as stream:
+        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=stream, check=True)
+    return log
+
+
+def run(bench):
+    dumps = {
+        "MLIR": mlir_log(bench),
+        "Triton": SAMPLES / "triton/matmul-sm80.tar.xz",
+        "clang -g": SAMPLES / "source/module-scope.log.xz",
+        "XLA": SAMPLES / "xla/medley.tar.xz",
+        "no locations": SAMPLES / "iree/dense.tar.xz",
+    }
+    empty, page = bench.folder / "empty.txt", bench.folder / "located.html"
+    empty.write_text("x\n")
+
+    def cost(dump, mode):
+        return cpu_seconds([sys.executable, "-c", SAVE, dump, page, mode]), page.stat().st_size
+
+    # The viewer's own bytes would hide much on a small page.
+    _, viewer = cost(empty, "with")
+    for name, dump in dumps.items():
+        (seconds, size), (bare_seconds, bare_size) = cost(dump, "with"), cost(dump, "without")
+        bench.ratio(f"{name}: time / that without locations", seconds, bare_seconds, at_most=1.2)
+        data = (size - viewer) / (bare_size - viewer)
+        bench.figure(f"{name}: the page's data / that without", data, "x", at_most=1.2)
