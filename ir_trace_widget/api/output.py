@@ -91,7 +91,12 @@ def step_report(step: Step, diff: Diff, ignore: Collection[str], context: int) -
     untold = [line for line in step.error.splitlines() if line not in told]
     for text in (*untold, *step.warnings):
         yield from (f"! {line}" for line in text.splitlines())
-    yield from _body(diff, hunks, step.notes, ignore)
+    remarks = [
+        (f"{each.file}:{each.line}: " if each.line else "") + f"{each.kind}: {each.text}"
+        for each in step.remarks
+        if not any(line.endswith(each.text) for line in told)
+    ]
+    yield from _body(diff, hunks, (*step.notes, *remarks), ignore)
 
 
 def range_report(diff: Diff, ignore: Collection[str], context: int) -> Iterator[str]:
@@ -141,6 +146,8 @@ def _step_json(step: Step, function: str | None, ignore: Collection[str]) -> Jso
     if function:
         inserted, deleted = _line_counts(diff.unified(context=0).split("\n"))
         entry |= {"changed": bool(diff.changes), "inserted": inserted, "deleted": deleted}
+    if step.remarks:
+        entry["remarks"] = [each._asdict() for each in step.remarks]
     return entry | {"notes": step.notes + diff.notes} | _changes_json(diff, ignore)
 
 

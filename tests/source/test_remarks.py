@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 import ir_trace_widget as irt
+from ir_trace_widget.cli.main import main
 from tests.corpus import program
 from tests.source.programs import KERNELS, sample
 
@@ -29,6 +30,11 @@ def test_each_of_clangs_is_on_the_pass_that_it_names(tmp_path):
     ]
     assert sample(LOG).warnings == ()
     assert said(irt.load(sample(LOG).save(tmp_path / "page.html"))) == found
+
+
+def test_the_terminal_has_them(capsys):
+    assert main([str(KERNELS.parent / LOG), "--pass", "LoopVectorizePass", "--format", "terminal"]) == 0
+    assert "# kernels.c:11: missed: loop not vectorized\n" in capsys.readouterr().out
 
 
 def test_one_from_a_pass_that_is_not_printed_says_so(tmp_path):

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from ir_trace_widget.languages.llvm.lexing import STRING, LineFacts, statement_starts, unquoted
 from ir_trace_widget.plugin import MAX_FRAMES, Frames, Location, Memo, Module
 
-CITATION = re.compile(r" !dbg (!\d+)")
+CITATION = re.compile(r" !dbg (!\d{1,9})\b")
 _FIELD = re.compile(
     rf"\b(line|column|scope|inlinedAt|file|filename|directory|source): (!\d+|\d{{1,9}}\b|{STRING})"
     rf"|{STRING}"

@@ -4,7 +4,7 @@ import re
 
 from ir_trace_widget.plugin import MAX_FRAMES, Frames, Location
 
-CITATION = re.compile(r"\bdebug-location (!\d+)")
+CITATION = re.compile(r"\bdebug-location (!\d{1,9})\b")
 _FRAME = re.compile(r"(.*?):(\d{1,9})(?::(\d{1,9}))?(?: \])*\s*")
 
 
