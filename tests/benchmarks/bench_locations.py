@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from tests.benchmarks.bench_xla import cpu_seconds
+
 from tests.benchmarks.harness import Skipped
 from tests.corpus import SAMPLES
 

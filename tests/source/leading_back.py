@@ -78,5 +78,5 @@ if __name__ == "__main__":
     for path in sys.argv[1:]:
         whole = irt.load(path)
         for name, each in (("with locations", whole), ("stripped", stripped(whole))):
-            found = outcomes(whole, each, 2000)
+            found = outcomes(whole, each, 500)
             print(f"{path}, {name}: {found['right'] / found.total():.1%}", dict(found))

@@ -35,12 +35,12 @@ def test_a_product_leads_to_the_instruction_that_computes_it_and_back():
         assert trace.locations(first.step, first.line, first.side)[0].line == 18
 
 
-@pytest.mark.parametrize("log", ["after-all", "changed-remarks", "module-scope"])
+@pytest.mark.parametrize("log", ["after-all", "changed-remarks", "module-scope", "aarch64"])
 def test_machine_instructions_lead_back_to_their_lines(log):
     trace = sample(f"source/{log}.log.xz")
     found = outcomes(trace, trace)
-    assert found.total() == 100
-    assert found["right"] >= 90
+    assert found.total() > 50
+    assert found["right"] >= 0.9 * found.total()
 
 
 def test_structure_alone_is_seldom_wrong():

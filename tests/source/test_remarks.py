@@ -33,7 +33,10 @@ def test_each_of_clangs_is_on_the_pass_that_it_names(tmp_path):
 
 
 def test_the_terminal_has_them(capsys):
-    assert main([str(KERNELS.parent / LOG), "--pass", "LoopVectorizePass", "--format", "terminal"]) == 0
+    assert (
+        main([str(KERNELS.parent / LOG), "--pass", "LoopVectorizePass", "--format", "terminal"])
+        == 0
+    )
     assert "# kernels.c:11: missed: loop not vectorized\n" in capsys.readouterr().out
 
 

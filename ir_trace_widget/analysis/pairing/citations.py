@@ -29,8 +29,26 @@ def cited_sources(matching: Matching, news: Sequence[int]) -> dict[int, int]:
     for debug, earlier in was.items():
         for old in sorted(citing[earlier], key=lambda at: matching.forward[at] < 0):
             likest[debug, before.forms[old].opcode] = likest[debug, ""] = old
-    return {
+    return _split_edges(matching, news) | {
         new: likest.get((form.debug, form.opcode), likest[form.debug, ""])
         for new in news
         if (form := after.forms[new]).debug in was
+    }
+
+
+def _split_edges(matching: Matching, news: Sequence[int]) -> dict[int, int]:
+    """A jump in a new block takes its location from the edge that the block was put on."""
+    after, backward = matching.after, matching.backward
+    jumps = {
+        block: new
+        for new in news
+        if after.forms[new].debug and (block := after.parents[new]) >= 0 and backward[block] < 0
+        if [after.forms[at].kind for at in after.producers(new)] == [Kind.LABEL]
+    }
+    return {
+        jumps[target]: backward[branch]
+        for branch, form in enumerate(after.forms if jumps else ())
+        if form.debug and not form.defs and backward[branch] >= 0
+        for target in after.producers(branch)
+        if target in jumps
     }

@@ -138,6 +138,7 @@ def _compilation_steps(dumps: list[Dump], chain: str, pool: SnapshotPool) -> Ite
     if steps and dumps[0].event == "start" and dumps[0].body and not dumps[0].is_cut_off:
         steps[min(steps)] = replace(steps[min(steps)], start=dumps[0].body.snapshot)
     lowering = _start_of_code_generation(dumps)
+    selection = next((at for at, dump in enumerate(dumps) if _is_machine(dump)), len(dumps))
     for index in sorted(steps):
         step = steps[index]
         phase = OPTIMISATION if index < lowering else CODE_GENERATION
@@ -145,6 +146,9 @@ def _compilation_steps(dumps: list[Dump], chain: str, pool: SnapshotPool) -> Ite
         # A loop's blocks are not the function, so where that is unknown they stand alone.
         is_apart = first_line.startswith(LOOP_TITLE) and not step.whole
         own_chain = f"{chain} loop {index}".strip() if is_apart else chain
+        # A pass on all the machine code, such as the outliner, prints the IR that it came from.
+        if index > selection and not step.scope and step.compared[1].language == "llvm":
+            own_chain = f"{chain} module {index}".strip()
         yield replace(step, phase=f"{chain}: {phase}" if chain else phase, chain=own_chain)
 
 
