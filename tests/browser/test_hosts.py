@@ -74,11 +74,11 @@ def test_notebook_7(browser, tmp_path):
         expect(heading(growing)).to_have_text("1 in")
         expect_graph(cell)
 
-        step(cell, 11).click()
+        step(cell, 33).click()
         notebook.restart_kernel()
         notebook.save()
         notebook.reload()
-        expect(heading(cell)).to_contain_text("11 ")
+        expect(heading(cell)).to_contain_text("33 ")
         expect(heading(growing)).to_have_text("1 in")
         expect_graph(cell)
         notebook.close()
