@@ -12,6 +12,7 @@ def test_a_kernel_stands_beside_its_fusion_or_under_it(show):
     before, after = (cell(page, side, 1).bounding_box() for side in ("before", "after"))
     assert before["y"] == after["y"]
     expect(page.locator(".step-heading")).to_contain_text("hlo to llvm")
+    expect(page.get_by_text("Nothing hidden")).to_be_visible()
     button(page, "Unified").click()
     expect(page.locator(".cell[data-side]").nth(1)).to_have_attribute("data-side", "before")
 

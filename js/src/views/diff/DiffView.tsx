@@ -180,7 +180,7 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
       <DiffStatus
         {...{ viewer, ignored, jump }}
         runs={layout.runs}
-        hidden={countPairing(pairing, ignored, name).hidden}
+        hidden={layout.isAbreast ? 0 : countPairing(pairing, ignored, name).hidden}
         changeCount={changes.length}
         current={changes.findIndex(([start, stop]) => cursor >= start && cursor < stop)}
       />

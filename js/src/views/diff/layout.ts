@@ -41,7 +41,7 @@ export class Layout {
   constructor(
     pairing: Pairing,
     readonly runs: Run[],
-    isAbreast: boolean,
+    readonly isAbreast: boolean,
   ) {
     if (isAbreast && runs.length) this.add(abreast(runs), SIDES);
     else this.align(pairing, runs);
