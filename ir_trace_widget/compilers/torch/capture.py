@@ -224,8 +224,11 @@ def _computed(operation: Any) -> list[str]:
     """The FX nodes of an operation of Inductor's. An external kernel knows its own exactly."""
     if operation is None:
         return []
-    if hasattr(operation, "python_kernel_name") and operation.origin_node:
-        return [operation.origin_node.name]
+    # One with several results has no origin, and its origins include what fed it.
+    if hasattr(operation, "python_kernel_name") and (
+        own := operation.origin_node or operation.fx_node
+    ):
+        return [own.name]
     # Inside a subgraph, the origins include nodes of the graph around it.
     return [node.name for node in operation.origins if node.graph is _lowering().graph]
 

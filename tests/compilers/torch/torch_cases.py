@@ -56,6 +56,13 @@ def test_kernels_link_to_their_nodes_in_both_graphs(training):
     assert (linked, len(stated)) == ([{name} for name in stated], 3)
 
 
+def test_a_library_call_with_several_results_links_to_its_own_node_alone():
+    with irt.capture() as trace:
+        torch.compile(lambda x: torch.sort(x.sin() + 1))(torch.ones(4, 8))
+    calls = dict(kernel_calls(trace, trace.step("inductor_output_code")))
+    assert [nodes for name, nodes in calls.items() if name.startswith("torch.ops")] == [{"sort"}]
+
+
 def test_history_follows_a_clone_from_dynamo_to_the_pass_that_removes_it(training):
     trace = training[0]
     (step,) = named(trace, "aot_joint_graph")
