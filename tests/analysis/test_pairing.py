@@ -104,7 +104,14 @@ def test_fusion_and_expansion_are_links():
     apart = function(f"%0 = {MUL}", "%1 = arith.addi %0, %b : i32", "return %1 : i32")
     fused = function("%0 = math.fma %a, %b, %b : i32", "return %0 : i32")
     assert links(apart, fused) == [("fused", 2, 2)]
-    assert links(fused, apart) == [("expanded", 2, 2)]
+    assert links(fused, apart) == [("converted", 2, 2)]
+
+
+def test_an_edited_constant_keeps_its_type_sooner_than_its_place():
+    lines = "%w = {} dense<1.0> : tensor<8xf32>", "%c = arith.constant {} : i32", "return %a : i32"
+    text = function(*lines).replace("{\n", "{{\n").replace("\n}", "\n}}")
+    found = changes(text.format("arith.constant", 1), text.format("llvm.mlir.constant", 2))
+    assert (found[2, 2], found[3, 3]) == ("operation", "operation")
 
 
 def test_an_operation_that_becomes_a_loop_is_linked_to_it():

@@ -57,10 +57,10 @@ def test_returning_another_variable_is_no_renaming():
 def test_loading_analyses_nothing_and_a_diff_only_its_own_step():
     trace = irt.example("pypto")
     analyzer = trace._store.analyzer
-    assert not analyzer.parser._statements
+    assert not analyzer.parser._statements._young
     trace.diff(26)
-    assert len(analyzer._pairings) == 1
-    assert len(analyzer.parser._statements) == 4
+    assert len(analyzer._pairings._young) == 1
+    assert len(analyzer.parser._statements._young) == 4
 
 
 def test_diff_takes_texts_and_a_known_language():

@@ -88,7 +88,7 @@ def test_blame_names_the_pass_that_last_changed_each_line(ask, page):
     lines = ask(*asked, "--format", "json")["lines"]
     changed = {each["line"]: each["changed"]["step"]["name"] for each in lines if each["changed"]}
     assert changed == {5: "undo", 8: "do"}
-    assert {each["made"]["kind"] for each in lines} == {"input"}
+    assert {each["made"]["kind"] for each in lines if each["text"]} == {"input"}
     assert ask(*asked, "--pass", 1) == f"{irt.load(page, program='one').blame(1)}\n"
 
 

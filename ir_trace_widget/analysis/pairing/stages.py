@@ -129,8 +129,10 @@ def _pair_alike(scope: Scope, alike: Likeness) -> None:
 
 
 def _pair_edited(scope: Scope) -> None:
-    for stage in (dataflow.follow_users, dataflow.follow_operands, position.align_gaps):
+    for stage in (dataflow.follow_users, dataflow.follow_operands):
         _run(stage, scope, likeness.same_opcode)
+    for alike in (likeness.same_typed_opcode, likeness.same_opcode):
+        _run(position.align_gaps, scope, alike)
     loose = scope.olds if scope.is_open() else []
     _run(position.align_gaps, scope, likeness.same_family)
     if scope.matching.trust_names:
