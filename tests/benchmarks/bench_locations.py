@@ -1,20 +1,21 @@
-"""What source locations add to a page, in CPU time of whole processes and in bytes"""
+"""What source locations add to a page, in CPU time from load to save, and in bytes"""
 
 import shutil
 import subprocess
 import sys
 
-from tests.benchmarks.bench_xla import cpu_seconds
 
 from tests.benchmarks.harness import Skipped
 from tests.corpus import SAMPLES
 
 SAVE = """
-import sys, ir_trace_widget as irt
+import os, sys, ir_trace_widget as irt
 from ir_trace_widget.report.annexes import ANNEXES
 if sys.argv[3] == "without":
     del ANNEXES["locations"]
-irt.load(sys.argv[1]).save(sys.argv[2], graphs=False)
+load, start = irt.load, sum(os.times()[:4])
+load(sys.argv[1]).save(sys.argv[2], graphs=False)
+print(sum(os.times()[:4]) - start)
 """
 
 
@@ -38,11 +39,12 @@ def run(bench):
         "XLA": SAMPLES / "xla/medley.tar.xz",
         "no locations": SAMPLES / "iree/dense.tar.xz",
     }
-    empty, page = bench.folder / "empty.txt", bench.folder / "located.html"
-    empty.write_text("x\n")
+    empty, page = bench.folder / "empty.mlir", bench.folder / "located.html"
+    empty.write_text("module {\n}\n")
 
     def cost(dump, mode):
-        return cpu_seconds([sys.executable, "-c", SAVE, dump, page, mode]), page.stat().st_size
+        command = [sys.executable, "-c", SAVE, dump, page, mode]
+        return min(float(subprocess.check_output(command)) for _ in range(3)), page.stat().st_size
 
     # The viewer's own bytes would hide much on a small page.
     _, viewer = cost(empty, "with")

@@ -37,6 +37,7 @@ def stripped(trace):
             step,
             before=bare(step.before),
             after=bare(step.after),
+            start=step.start and bare(step.start),
             whole=step.whole and tuple(map(bare, step.whole)),
         )
         for step in record.steps
