@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 
-
 from tests.benchmarks.harness import Skipped
 from tests.corpus import SAMPLES
 
