@@ -48,7 +48,7 @@ from ir_trace_widget.parser import Parser
 from ir_trace_widget.report.stored import Json
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
-from ir_trace_widget.support.files import PathLike, write_atomically
+from ir_trace_widget.support.files import PathLike, writable_path, write_atomically
 from ir_trace_widget.support.wording import counted
 
 Flow = Literal["data", "control"]
@@ -75,7 +75,8 @@ class _Drawn(View):
         suffix = checked_suffix(path)
         if suffix in _PAGE_SUFFIXES:
             return super().save(path, graphs=graphs)
-        return write_atomically(path, self.to_svg() if suffix == ".svg" else self.to_dot())
+        target = writable_path(path)
+        return write_atomically(target, self.to_svg() if suffix == ".svg" else self.to_dot())
 
 
 def checked_suffix(path: PathLike) -> str:

@@ -100,6 +100,13 @@ def test_a_function_that_is_inlined_and_kept_is_linked_to_its_copy():
     assert links(HELPER + CALLING, HELPER + INLINED) == [("copied", 2, 7), ("copied", 3, 8)]
 
 
+def test_a_statement_that_moves_to_a_callee_is_linked():
+    call, end = "%r = func.call @g(%a, %b) : (i32, i32) -> i32", "return %a : i32"
+    before = function(end, name="g") + function(f"%0 = {MUL}", call, end)
+    after = function(f"%0 = {MUL}", end, name="g") + function(call, end)
+    assert links(before, after) == [("moved", 5, 2)]
+
+
 def test_fusion_and_expansion_are_links():
     apart = function(f"%0 = {MUL}", "%1 = arith.addi %0, %b : i32", "return %1 : i32")
     fused = function("%0 = math.fma %a, %b, %b : i32", "return %0 : i32")
