@@ -5,8 +5,10 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from argparse import Namespace
+from pathlib import Path
 
 import pytest
 
@@ -197,8 +199,10 @@ if __name__ == "__main__":
 
 @pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
 def test_child_processes_are_recorded_each_as_a_program(method, run, tmp_path):
-    (tmp_path / "temporary").mkdir()
-    out, err, code = run(WORKERS, "script.py", method, TMPDIR=str(tmp_path / "temporary"))
+    # A fork server's socket lies there, and pytest's folders are too long a path for one.
+    with tempfile.TemporaryDirectory() as folder:
+        out, err, code = run(WORKERS, "script.py", method, TMPDIR=folder)
+        assert list(Path(folder).glob("ir-trace*")) == []
     assert (out, code) == ("", 0)
     assert err == "ir-trace: wrote ir_trace.html (script.py: 8 steps, 8 changed)\n"
     trace = irt.load(tmp_path / "ir_trace.html")
@@ -210,7 +214,6 @@ def test_child_processes_are_recorded_each_as_a_program(method, run, tmp_path):
         ("process 3", "NEVER JOINED\n"),
     ]
     assert {event.step.number for event in trace.history(4, line=1)} <= {3, 4}
-    assert list((tmp_path / "temporary").glob("ir-trace*")) == []
 
 
 def test_a_child_keeps_its_output_and_its_sitecustomize_and_may_crash(run, tmp_path):
