@@ -114,13 +114,25 @@ def plan_jobs(
 def run_job(analyzer: Analyzer, units: Units, tasks: Iterable[Task]) -> Part:
     """js/src/payload/format.ts describes what it packs."""
     parser, encoder = analyzer.parser, TableEncoder()
+    places = {unit: at for at, unit in enumerate(units, 1)}
+    tables: list[Json] = []
+    pairings = []
+    has_values = False
+
+    def pack_tables(stop: int) -> None:
+        nonlocal has_values
+        for unit in units[len(tables) : stop]:
+            statements = parser.statements(unit)
+            has_values |= bool(unit.name and statements.owners)
+            outputs = output_count(parser, unit)
+            tables.append(encoder.encode(unit, statements) | {"outputs": outputs})
+
     with paused_collector():
-        pairings = [_encoded(_pairing(analyzer, task)) for task in tasks]
-        tables = [
-            encoder.encode(unit, parser.statements(unit)) | {"outputs": output_count(parser, unit)}
-            for unit in units
-        ]
-        has_values = any(unit.name and parser.statements(unit).owners for unit in units)
+        for task in tasks:
+            pairings.append(_encoded(_pairing(analyzer, task)))
+            # At once, while the processor's cache still holds what was parsed for it.
+            pack_tables(max((places.get(unit, 0) for unit in task.after), default=0))
+        pack_tables(len(units))
         packed = pack({"tables": tables, "pairings": pairings})
     return Part(packed, encoder.templates.take_fresh(), has_values)
 

@@ -43,10 +43,15 @@ def gzip_seconds(*files):
         subprocess.run(["gzip", "-6", "--stdout", *files], stdout=subprocess.DEVNULL, check=True)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    return sorted(times)[1]
+    return min(times)
 
 
 def measured(script, *arguments):
+    """The round of least CPU time, as for gzip: a neighbour on the host only ever adds some."""
+    return min((one_round(script, arguments) for _ in range(3)), key=lambda each: each["cpu"])
+
+
+def one_round(script, arguments):
     """What the script prints, and the peak memory of its process and its workers together."""
     env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     command = [sys.executable, "-c", script, *map(str, arguments)]

@@ -16,8 +16,11 @@ from rapidfuzz.distance import Indel, Levenshtein
 from ir_trace_widget.compilers.llvm.bodies import Block, Lines, is_number, split_blocks
 from ir_trace_widget.compilers.llvm.numbering import Numbering, outline, sketch
 from ir_trace_widget.languages.llvm.lexing import EXITS, LOOP, NAME, PREHEADER
+from ir_trace_widget.plugin import Memo
 
 _DEFINITION = re.compile(r"^(?:  %(?=\d+ = )|(?=\d+:))(\d{1,9})", re.MULTILINE)
+# The same after a line feed, a literal that makes the search several times as quick.
+_NEXT_DEFINITION = re.compile(r"\n(?:  %(?=\d+ = )|(?=\d+:))(\d{1,9})")
 _NUMBERED = re.compile(r"(%|\n(?=\d+:))(\d{1,9})\b")
 _VALUE = re.compile(rf"%({NAME})")
 _COPY = 100_000_000
@@ -201,6 +204,9 @@ class _Splice:
         """The numbers that the printed blocks' branches give to other blocks."""
         self._replaced = {block.label for block in old.members}
         self._guard: Block | None = None
+        self._defined: Memo[str, list[str]] = Memo(
+            lambda text: _NEXT_DEFINITION.findall(f"\n{text}")
+        )
         firsts = (_DEFINITION.search("\n".join(block.lines)) for block in blocks)
         self._first = next((int(found[1]) for found in firsts if found), 0)
         """The numbers below it are the arguments' and the entry block's."""
@@ -287,7 +293,7 @@ class _Splice:
                     self.is_exact &= following == numbers[0]
                     following = numbers[-1] + 1
                 continue
-            for name in _DEFINITION.findall(text):
+            for name in self._defined[text]:
                 wanted = self._targets.get(name, following)
                 self.is_exact &= following == wanted and wanted not in used
                 while wanted in used:
@@ -339,7 +345,7 @@ class _Splice:
         self, texts: list[str | None], taken: dict[str, list[int]]
     ) -> dict[str, int]:
         """Each goes where its number fits, which is mostly where the old loop left a hole."""
-        sizes = [len(_DEFINITION.findall(text)) if text else 0 for text in texts]
+        sizes = [len(self._defined[text]) if text else 0 for text in texts]
         likely = {at for at, text in enumerate(texts) if text is None}
         labels = {block.label: at for at, block in enumerate(self._blocks)}
         likely.update(labels[block.label] for block in self._old.exits)

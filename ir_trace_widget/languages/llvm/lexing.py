@@ -42,6 +42,9 @@ def find_functions(lines: Sequence[str]) -> list[Piece]:
     """Each with its attributes comment. One that is cut off ends at the next, or with the text."""
     if lines and lines[0].startswith(LOOP_TITLE):
         return [Piece(lines[0].removeprefix(LOOP_TITLE), 0, len(lines))]
+    # Nearly every dump is one function, which needs no look at each of its lines.
+    if is_one_function(lines) and "".join(lines).count("define ") == 1:
+        return [_piece(lines, 0, int(not is_define(lines[0])), len(lines))]
     marked = compress(count(), map(contains, lines, repeat("define ")))
     defines = [at for at in marked if is_define(lines[at])]
     starts = [at - (at > 0 and is_attributes_comment(lines[at - 1])) for at in defines]
@@ -49,9 +52,21 @@ def find_functions(lines: Sequence[str]) -> list[Piece]:
     for start, define, limit in zip(starts, defines, [*starts[1:], len(lines)], strict=False):
         braces = compress(count(define), map(contains, lines[define:limit], repeat("}")))
         stop = next((at + 1 for at in braces if _closes(lines[at])), limit)
-        names = symbols(lines[define])
-        pieces.append(Piece(names[0] if names and names[0] else "define", start, stop))
+        pieces.append(_piece(lines, start, define, stop))
     return pieces
+
+
+def _piece(lines: Sequence[str], start: int, define: int, stop: int) -> Piece:
+    names = symbols(lines[define])
+    return Piece(names[0] if names and names[0] else "define", start, stop)
+
+
+def is_one_function(lines: Sequence[str]) -> bool:
+    """Whether a text opens as a function, and first closes with its last line."""
+    if len(lines) < 2 or lines[-1] != "}":
+        return False
+    header = lines[is_attributes_comment(lines[0])]
+    return header.startswith("define ") and lines.index("}") == len(lines) - 1
 
 
 def is_attributes_comment(line: str) -> bool:

@@ -4,7 +4,12 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ir_trace_widget.languages.llvm.lexing import ATTRIBUTES_COMMENT, EMPTY_COMMENT, STRING
+from ir_trace_widget.languages.llvm.lexing import (
+    ATTRIBUTES_COMMENT,
+    EMPTY_COMMENT,
+    STRING,
+    is_one_function,
+)
 from ir_trace_widget.languages.llvm.scanner import is_debug_node
 from ir_trace_widget.plugin import Memo, digest
 
@@ -72,7 +77,7 @@ class Resolver:
         self._digests = Memo(_digest)
 
     def resolve(self, lines: tuple[str, ...]) -> tuple[str, ...]:
-        if not any(map("\n".join(lines).__contains__, _SIGNS_OF_TABLES)):
+        if is_one_function(lines) or not any(map("\n".join(lines).__contains__, _SIGNS_OF_TABLES)):
             return lines
         marked = [line for line in lines if "!" in line or "#" in line]
         nodes = {node.name: node for node in map(self._nodes.__getitem__, marked) if node}
