@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from itertools import repeat
 
 from ir_trace_widget.analysis.pairing.likeness import Keys
 from ir_trace_widget.analysis.pairing.matching import HOLDS, UNPAIRED, Matching, Program, Scope
@@ -41,12 +42,14 @@ def _tree_hashes(program: Program, indices: Sequence[int], by_value: dict[int, i
             header = program.parents[header]
         if header >= 0:
             by_value = {firsts[header] + at: at for at in range(len(forms[header].defs))}
-    hashes = []
+    hashes, hash_of, unknown = [], by_value.get, repeat(-1)
     for index in indices:
-        own = hash((shapes[index], *[by_value.get(value, -1) for value in reads[index]]))
+        own = hash((shapes[index], *map(hash_of, reads[index], unknown)))
         hashes.append(own)
-        for position in range(len(forms[index].defs)):
-            by_value[firsts[index] + position] = own + position
+        if (size := len(forms[index].defs)) == 1:
+            by_value[firsts[index]] = own
+        elif size:
+            by_value.update(enumerate(range(own, own + size), firsts[index]))
     return hashes
 
 

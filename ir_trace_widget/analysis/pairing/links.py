@@ -205,7 +205,12 @@ def _successors(matching: Matching, readers: Sequence[int], news: list[int]) -> 
     before, after = matching.before, matching.after
     pending = set(news)
     found: dict[int, int] = {}
+    values = {
+        after.first_values[new] + at for new in news for at in range(len(after.forms[new].defs))
+    }
     for reader in reversed(readers if pending else ()):
+        if values.isdisjoint(after.reads[reader]):
+            continue
         old = found.get(reader, matching.backward[reader])
         if old >= 0 and len(before.reads[old]) == len(after.reads[reader]):
             for value, read in zip(before.reads[old], after.reads[reader], strict=True):

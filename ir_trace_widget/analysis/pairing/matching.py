@@ -56,7 +56,8 @@ class Program:
         self.forms += statements.forms
         self.shapes += statements.shapes
         self.texts += statement_texts(unit.lines, statements.starts)
-        bounds = _shifted(statements.starts, line)
+        is_level = count == len(unit.lines)
+        bounds = [*range(line, line + count + 1)] if is_level else _shifted(statements.starts, line)
         self.starts += bounds[:-1]
         self.stops += bounds[1:]
         parents = statements.parents

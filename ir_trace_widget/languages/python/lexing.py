@@ -93,11 +93,15 @@ def line_facts(line: str) -> LineFacts:
 _IS_SIMPLE = attrgetter("is_simple")
 
 
-def statement_starts(lines: Sequence[str], facts: Memo[str, LineFacts]) -> list[int]:
-    """The first line of each statement, and last the line count."""
+def statement_starts(
+    lines: Sequence[str], facts: Memo[str, LineFacts], every: list[LineFacts] | None = None
+) -> list[int]:
+    """The first line of each statement, and last the line count. `every` is the lines' facts."""
     starts: list[int] = []
     stop = 0
-    for index in compress(count(), map(not_, map(_IS_SIMPLE, map(facts.__getitem__, lines)))):
+    for index in compress(
+        count(), map(not_, map(_IS_SIMPLE, every or map(facts.__getitem__, lines)))
+    ):
         if index >= stop:
             starts += range(stop, index + 1)
             stop = _end(lines, index, facts)

@@ -98,7 +98,7 @@ class PythonSyntax(Syntax):
         owner, name, is_printed = "", "", False
         first = last = decorated = body_of = -1
         every = list(map(self._facts.__getitem__, lines))
-        for start, stop in pairwise(statement_starts(lines, self._facts)):
+        for start, stop in pairwise(statement_starts(lines, self._facts, every)):
             facts = every[start]
             if facts.indent < 0:
                 continue
@@ -138,10 +138,11 @@ class PythonSyntax(Syntax):
 
     def parse(self, unit: Unit) -> Statements:
         lines = unit.resolved
-        starts = statement_starts(lines, self._facts)
+        every = list(map(self._facts.__getitem__, lines))
+        starts = statement_starts(lines, self._facts, every)
         forms = [self._forms[text.lstrip()] for text in statement_texts(lines, starts)]
         if unit.name:
-            parents = _parents([self._facts[lines[start]].indent for start in starts[:-1]])
+            parents = _parents([every[start].indent for start in starts[:-1]])
             reads, overwrites = bind(forms, parents)
             forms = self._spellings.pin(forms, parents, reads)
             if "." in unit.name:
