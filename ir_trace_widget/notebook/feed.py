@@ -111,7 +111,7 @@ class Feed:
             record = self._sent.record
             state = self._store.program(record)
             jobs = plan_jobs(state, range(len(record.steps)), (), with_flow=True)
-            with working_on(jobs, self._store.analyzer) as parts:
+            with working_on(jobs, self._store.analyzer, in_background=True) as parts:
                 for start in range(0, len(record.steps), STEPS_PER_CHUNK):
                     indices = range(len(record.steps))[start : start + STEPS_PER_CHUNK]
                     self._send(partial(self._stage_texts, indices))

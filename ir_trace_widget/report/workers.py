@@ -1,8 +1,9 @@
 """Doing jobs on every core. The parts are the same wherever they were made."""
 
 import gc
-from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from weakref import WeakKeyDictionary
@@ -20,41 +21,65 @@ _finished: WeakKeyDictionary[Analyzer, dict[Job, Part]] = WeakKeyDictionary()
 
 
 @contextmanager
-def working_on(jobs: Sequence[Job], analyzer: Analyzer) -> Iterator[Iterator[Part]]:
-    """Starts the jobs, and gives their parts in order."""
+def working_on(
+    jobs: Sequence[Job], analyzer: Analyzer, *, in_background: bool = False
+) -> Iterator[Iterator[Part]]:
+    """Starts the jobs, and gives their parts in order.
+
+    This process does its share from the far end, unless it is to stay free for other work.
+    """
     if len(jobs) < 2 * JOBS_PER_WORKER:
         yield (run_job(analyzer, job.units, job.tasks) for job in jobs)
         return
     finished, scratch = _finished.setdefault(analyzer, {}), Analyzer()
+    waiting = deque(job for job in jobs if job not in finished)
+    started: dict[Job, Future[Part]] = {}
+
+    def hand_out() -> None:
+        with suppress(BrokenExecutor):
+            while pool and waiting and sum(not at.done() for at in started.values()) < room:
+                started[waiting[0]] = pool.submit(_run_in_worker, *waiting[0][:2])
+                waiting.popleft()
 
     def part_of(job: Job) -> Part:
-        if job in started:
-            # A worker that the system killed leaves its job to this process.
-            with suppress(BrokenExecutor):
-                finished[job] = started.pop(job).result()
-        if job not in finished:
-            finished[job] = _run_alone(scratch, job.units, job.tasks)
+        while job not in finished:
+            hand_out()
+            if job in started and (in_background or not waiting or started[job].done()):
+                # A worker that the system killed leaves its job to this process.
+                with suppress(BrokenExecutor):
+                    finished[job] = started.pop(job).result()
+                continue
+            own = waiting[-1] if job in started else job
+            with suppress(ValueError):
+                waiting.remove(own)
+            finished[own] = _run_alone(scratch, own.units, own.tasks)
         return finished[job]
 
     with ExitStack() as stack:
-        started = _start([job for job in jobs if job not in finished], stack)
+        pool, room = _pool(waiting, stack, in_background)
+        hand_out()
         yield map(part_of, jobs)
 
 
-def _start(jobs: list[Job], stack: ExitStack) -> dict[Job, Future[Part]]:
+def _pool(
+    jobs: Collection[Job], stack: ExitStack, in_background: bool
+) -> tuple[Executor | None, int]:
+    """With how many jobs it should hold, so that no worker waits for this process."""
     if not all(map(is_installed, {unit.language for job in jobs for unit in job.units})):
-        return {}
+        return None, 0
     # A browser's Python has no processes, and a sandbox may refuse them.
     with suppress(ImportError, OSError, NotImplementedError):
         # Unlike `multiprocessing`, it neither forks a kernel's threads nor runs a script again.
         import loky
 
-        count = min(loky.cpu_count(), len(jobs) // JOBS_PER_WORKER, MAX_WORKERS)
-        if count > 1:
+        cores = min(loky.cpu_count(), len(jobs) // JOBS_PER_WORKER, MAX_WORKERS)
+        if cores > 1:
+            count = cores - (not in_background)
             pool = loky.ProcessPoolExecutor(count)
             stack.callback(pool.shutdown, kill_workers=True)
-            return {job: pool.submit(_run_in_worker, job.units, job.tasks) for job in jobs}
-    return {}
+            pool.submit(gc.disable)  # This starts the processes, if they can be.
+            return pool, JOBS_PER_WORKER * count
+    return None, 0
 
 
 def _run_in_worker(units: Units, tasks: Sequence[Task]) -> Part:

@@ -33,10 +33,11 @@ def page_of(trace, folder):
 
 def test_a_page_has_the_same_bytes_on_one_core_and_on_two(done_here, monkeypatch, tmp_path):
     spread = page_of(irt.load(LOG), tmp_path)
-    assert done_here == []
+    share = len(done_here)
+    done_here.clear()
     monkeypatch.setattr(loky, "cpu_count", lambda: 1)
     assert page_of(irt.load(LOG), tmp_path) == spread
-    assert len(done_here) > 10
+    assert len(done_here) > max(share, 10)
 
 
 def test_jobs_of_workers_that_died_are_done_here(done_here, monkeypatch, tmp_path):

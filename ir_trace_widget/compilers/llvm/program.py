@@ -12,7 +12,7 @@ from ir_trace_widget.compilers.llvm import notes
 from ir_trace_widget.compilers.llvm.banners import Dump
 from ir_trace_widget.compilers.llvm.bodies import Body, Lines, Shape, loop_blocks, mentioned
 from ir_trace_widget.compilers.llvm.loops import ControlFlow, find_loop, similarity, splice_loop
-from ir_trace_widget.compilers.llvm.numbering import Numbering, outline, sketch
+from ir_trace_widget.compilers.llvm.numbering import Numbering, cited, outline, sketch
 from ir_trace_widget.languages.llvm.lexing import (
     LOOP_TITLE,
     NAME,
@@ -51,6 +51,7 @@ class Program:
         self._last_loop: Snapshot | None = None
         """If nothing else has been printed since."""
         self._last_loop_pass = ""
+        self._cited: Memo[Snapshot, int] = Memo(lambda each: hash(tuple(cited(each.lines))))
         self._flow = ControlFlow(())
         self._splice_budget = _SPLICED_LINES
         self._loop_passes: dict[str, dict[str, None]] = {}
@@ -198,6 +199,8 @@ class Program:
             printed = self._latest[1].snapshot
             # A shift with no other change is the only sign of a change inside the metadata.
             sketches = map(sketch, (printed.lines, own.lines))
+            if self._cited[printed] == self._cited[own]:
+                return Sides(own, printed)
             if printed is own or (
                 len(printed.lines) == len(own.lines) and next(sketches) == next(sketches)
             ):

@@ -47,7 +47,7 @@ class LineReader:
         entry = self._entry(lines) if is_function else None
         numbering = self._numberings[entry]
         records: list[Any] = list(map(numbering.__getitem__, lines))
-        partial = list(compress(count(), map(not_, records)))
+        partial = [] if all(records) else list(compress(count(), map(not_, records)))
         starts = statement_starts(lines, self.facts, partial)
         if partial:
             records = list(map(records.__getitem__, starts[:-1]))
