@@ -7,6 +7,7 @@ from ir_trace_widget.model.statements import NO_PARENT, Kind
 
 MAX_FAN_OUT = 12
 """A value with more readers than this says little about any one of them."""
+MAX_TWINS = 500
 SAME_OPERAND, SWAPPED_OPERAND, LOST_OPERAND, SAME_USER = 4, 3, 1, 3
 
 
@@ -103,7 +104,8 @@ def prefer_twins_in_place(scope: Scope) -> None:
             numbers[before.first_values[old]] = own
             twins[own].append(old)
     rivals: dict[int, list[int]] = {}
-    for group in twins.values():
+    # Among very many, order has paired them already.
+    for group in [each for each in twins.values() if len(each) <= MAX_TWINS]:
         free: list[int] = []
         for old in group:
             if forward[old] == UNPAIRED:
