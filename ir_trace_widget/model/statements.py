@@ -113,18 +113,18 @@ class Statements:
     known_shapes: list[int] | None = None
 
     @cached_property
-    def def_counts(self) -> list[int]:
+    def _def_counts(self) -> list[int]:
         return list(map(len, map(DEFS, self.forms)))
 
     @cached_property
     def first_values(self) -> list[int]:
         """The number of each statement's first value, and last the value count."""
-        return list(accumulate(self.def_counts, initial=0))
+        return list(accumulate(self._def_counts, initial=0))
 
     @cached_property
     def owners(self) -> list[int]:
         """The statement that defines each value."""
-        counts = self.def_counts
+        counts = self._def_counts
         # Below the header, statements mostly define one at most.
         head = len(counts) if max(counts[2:], default=0) > 1 else 2
         first = chain.from_iterable(map(repeat, count(), counts[:head]))

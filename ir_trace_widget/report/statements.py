@@ -1,21 +1,9 @@
 """A unit's statements as columns, for the viewer. js/src/payload/table.ts reads them."""
 
-from collections.abc import Hashable
 from itertools import chain, compress, count, repeat
 from operator import eq, ne, sub
-from typing import Any
 
-from ir_trace_widget.analysis.sequences import positions
-from ir_trace_widget.model.statements import (
-    DEBUG,
-    DEFS,
-    KIND,
-    UNBOUND,
-    USES,
-    Form,
-    Statements,
-    Unit,
-)
+from ir_trace_widget.model.statements import DEFS, UNBOUND, USES, Form, Statements, Unit
 from ir_trace_widget.report.stored import Json, Numbering, column
 
 Template = tuple[int, str, str, str, str, int, int, int]
@@ -25,19 +13,14 @@ Template = tuple[int, str, str, str, str, int, int, int]
 class TableEncoder:
     def __init__(self) -> None:
         self.templates: Numbering[Template] = Numbering()
-        self._template_of: dict[Hashable, int] = {}
+        # By identity, which is far quicker than hashing a form, so the forms are kept alive.
+        self._template_of: dict[int, int] = {}
         self._names = ""
+        self._kept: list[list[Form]] = []
 
     def encode(self, unit: Unit, statements: Statements) -> Json:
         forms, reads, known = statements.forms, statements.reads, self._template_of
-        # Statements of one shape differ only in what the rest of the key holds.
-        counts = statements.def_counts, map(len, reads)
-        keys = list(
-            zip(statements.shapes, map(KIND, forms), map(DEBUG, forms), *counts, strict=True)
-        )
-        templates: list[Any] = list(map(known.get, keys))
-        for at in positions(templates, None):
-            templates[at] = known.get(keys[at]) or known.setdefault(keys[at], self._add(forms[at]))
+        self._kept.append(forms)
         values = list(chain.from_iterable(reads))
         names = "\n".join(chain.from_iterable(map(DEFS, forms)))
         # Numbered values have the same names from pass to pass.
@@ -45,7 +28,7 @@ class TableEncoder:
         shared *= names.isascii() and names[:shared] == self._names[:shared]
         self._names = names
         table: Json = {
-            "templates": column(templates),
+            "templates": column([known.get(id(form)) or self._add(form) for form in forms]),
             "parents": column(_runs(statements.parents)),
             "names": [shared, names[shared:]],
             # Differences repeat where positions do not.
@@ -66,7 +49,8 @@ class TableEncoder:
         """Counted from 1."""
         kind, opcode, operation, types, debug, defs, uses, operands, _ = form
         template = kind, opcode, operation, types, debug, len(defs), len(uses), operands
-        return self.templates[template] + 1
+        number = self._template_of[id(form)] = self.templates[template] + 1
+        return number
 
 
 def _runs(parents: list[int]) -> list[int]:

@@ -34,6 +34,11 @@ late.children = [irt.TraceWidget(small("late"), step=2, height=200)]
 FORMAT_1 = json.loads((Path(__file__).parents[1] / "notebook/output-format-1.json").read_text())
 
 
+def shown_heading(cell):
+    """While one viewer takes over from another, the cell holds both."""
+    return heading(cell).filter(visible=True)
+
+
 def saved(data):
     return new_code_cell("trace", outputs=[new_output("display_data", data)])
 
@@ -41,14 +46,14 @@ def saved(data):
 def test_each_viewer_reopens_and_exports_where_it_was_at_the_last_save(lab, new_page):
     notebook = lab(EXAMPLE, BOX, FILLED_LATER, FILL, "time.sleep(600)")
     page, (first, box, late, _) = notebook.page, map(notebook.run, range(4))
-    expect(heading(box)).to_have_text(["1 fold", "1 fold"])
-    expect(heading(late)).to_have_text("2 late")
+    expect(shown_heading(box)).to_have_text(["1 fold", "1 fold"])
+    expect(shown_heading(late)).to_have_text("2 late")
     notebook.run(4, wait=False)
     step(box, 2).last.click()
     step(first, 11).click()
     first.locator('[data-side="after"][data-line="9"] .gutter').click()
     places = ["11 ConvertTensorToTileOps", "1 fold", "2 caught", "2 late"]
-    expect(heading(page)).to_have_text(places)
+    expect(shown_heading(page)).to_have_text(places)
     with page.expect_response(
         lambda response: response.request.method == "PUT" and ".ipynb" in response.url
     ):
@@ -58,18 +63,18 @@ def test_each_viewer_reopens_and_exports_where_it_was_at_the_last_save(lab, new_
 
     exported = new_page()
     exported.goto(irt.export_notebook(notebook.path).as_uri())
-    expect(heading(exported)).to_have_text(places)
+    expect(shown_heading(exported)).to_have_text(places)
 
     notebook.restart_kernel()
     notebook.save()
     notebook.reload()
-    expect(heading(page)).to_have_text(places)
+    expect(shown_heading(page)).to_have_text(places)
     expect(first.locator('.cell-selected[data-side="after"]')).to_have_attribute("data-line", "9")
     expect(first.locator("table")).to_be_hidden()
 
     step(first, 22).click()
     notebook.reopen_without_kernel()
-    expect(heading(page)).to_have_text(["22 ExpandMixedKernel", *places[1:]])
+    expect(shown_heading(page)).to_have_text(["22 ExpandMixedKernel", *places[1:]])
     expect_graph(first)
     expect(page.get_by_text("model not found")).to_have_count(0)
 
@@ -84,12 +89,12 @@ def test_after_a_reload_the_stored_viewer_serves_until_the_kernel_answers(lab):
     wait = "import os\nwhile not os.path.exists('answer'): time.sleep(0.05)"
     notebook = lab(EXAMPLE.replace("\ntrace\n", "\nwidget = irt.TraceWidget(trace)\nwidget"), wait)
     cell = notebook.run(0)
-    expect(heading(cell)).to_have_text("4 ConvertToSSA")
+    expect(shown_heading(cell)).to_have_text("4 ConvertToSSA")
     notebook.save()
     notebook.reload()
     # The kernel's viewer has taken over once Python can move it.
     notebook.evaluate("setattr(widget, 'step', 7)")
-    expect(heading(cell)).to_contain_text("7 ")
+    expect(shown_heading(cell)).to_contain_text("7 ")
     expect(cell.locator(".ir-trace")).to_have_count(1)
 
     notebook.run(1, wait=False)
@@ -99,7 +104,7 @@ def test_after_a_reload_the_stored_viewer_serves_until_the_kernel_answers(lab):
     (notebook.path.parent / "answer").touch()
     notebook.wait_for_kernel()
     notebook.wait_until("widget.step == 11")
-    expect(heading(cell)).to_contain_text("11 ")
+    expect(shown_heading(cell)).to_contain_text("11 ")
 
 
 def test_an_output_with_no_analysis_for_this_viewer(lab):
@@ -114,15 +119,15 @@ def test_an_output_with_no_analysis_for_this_viewer(lab):
     ]
     notebook = lab(saved(FORMAT_1), *(saved(fresh | {MIME_TYPE: each}) for each in others))
     old, other, large, newer, early = map(notebook.cell, range(5))
-    expect(heading(old)).to_have_text("2 rename")
-    expect(heading(other)).to_have_text("1 fold")
+    expect(shown_heading(old)).to_have_text("2 rename")
+    expect(shown_heading(other)).to_have_text("1 fold")
     expect(newer.get_by_role("status")).to_contain_text("upgrade ir-trace-widget")
     expect(newer.locator("table")).to_be_visible()
     expect(early.get_by_role("status")).to_contain_text("stored trace was saved before all its")
     expect(large.locator("table")).to_be_visible()
     expect(large.get_by_role("status")).to_contain_text("too large to store with its analysis. Run")
     button(large, "Analyse it now").click()
-    expect(heading(large)).to_have_text("1 fold")
+    expect(shown_heading(large)).to_have_text("1 fold")
 
     # As before a server that was running during the install has been restarted.
     notebook.page.route("**/ir-trace/analysis*", lambda route: route.fulfill(status=404))
@@ -140,10 +145,10 @@ def test_no_key_is_lost_while_an_output_is_rewritten(lab):
         "    cells._outputs[0]._publish(update=True); time.sleep(0.02)",
     )
     cell = notebook.run(0)
-    expect(heading(cell)).to_have_text("1 p1")
+    expect(shown_heading(cell)).to_have_text("1 p1")
     step(cell, 2).click()
-    expect(heading(cell)).to_have_text("2 p2")
+    expect(shown_heading(cell)).to_have_text("2 p2")
     expect(notebook.run(1, wait=False)).to_contain_text("rewriting")
     cell.locator(".viewer").focus()
     notebook.page.keyboard.type("j" * 60, delay=15)
-    expect(heading(cell)).to_have_text("62 p62")
+    expect(shown_heading(cell)).to_have_text("62 p62")

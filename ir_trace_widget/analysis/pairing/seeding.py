@@ -20,7 +20,7 @@ def settle(matching: Matching, olds: range, news: range) -> None:
     """Pair long stretches of equal shapes, and keep the pairs that dataflow bears out."""
     before, after = matching.before, matching.after
     stretches = _stretches(
-        before.shapes[olds.start : olds.stop], after.shapes[news.start : news.stop]
+        matching, before.shapes[olds.start : olds.stop], after.shapes[news.start : news.stop]
     )
     if sum(count for _, _, count in stretches) < _LEAST_SHARE * len(olds):
         return
@@ -60,9 +60,11 @@ def _doubtful(matching: Matching, old: int, new: int, size: int) -> Iterator[int
         yield from (old + bisect_right(ends, at) for at in differing(images, values))
 
 
-def _stretches(left: Sequence[int], right: Sequence[int]) -> list[tuple[int, int, int]]:
+def _stretches(
+    matching: Matching, left: Sequence[int], right: Sequence[int]
+) -> list[tuple[int, int, int]]:
     """Less the ends that could as well belong to the change beside them."""
-    blocks = [(0, 0, 0), *_matching_blocks(left, right)]
+    blocks = [(0, 0, 0), *_matching_blocks(matching, left, right)]
     stretches = []
     for previous, (old, new, count), following in zip(blocks, blocks[1:], blocks[2:], strict=False):
         head = tail = 0
@@ -78,11 +80,14 @@ def _stretches(left: Sequence[int], right: Sequence[int]) -> list[tuple[int, int
     return stretches
 
 
-def _matching_blocks(left: Sequence[int], right: Sequence[int]) -> list[tuple[int, ...]]:
+def _matching_blocks(
+    matching: Matching, left: Sequence[int], right: Sequence[int]
+) -> list[tuple[int, ...]]:
     """Each a start on either side and a length. The last is empty, at the two ends."""
     if len(left) * len(right) <= MAX_EXACT_CELLS:
         return list(map(tuple, Indel.editops(left, right).as_matching_blocks()))
     aligned = align(left, right)
+    matching.is_rough |= aligned.is_rough
     olds, news = aligned.left, aligned.right
     steps = (differing(map(sub, side[1:], side), repeat(1), 1) for side in (olds, news))
     bounds = sorted({0, len(olds), *chain.from_iterable(steps)})
