@@ -44,9 +44,6 @@ class Analyzer:
         self._pairings.clear()
         self.parser.forget_statements()
 
-    def snapshot_pairing(self, before: Snapshot, after: Snapshot) -> Pairing:
-        return self.pairing(self.parser.module(before), self.parser.module(after))
-
     def step_pairing(self, step: StepRecord) -> Pairing:
         """By its own texts alone. The program's state also knows the functions that it inlined."""
         before, after = map(self.parser.module, step.compared)

@@ -127,8 +127,8 @@ class Feed:
 
     def _send_part(self, job: Job, part: Part) -> None:
         with self._lock:
-            self._pending.difference_update(index for index, _ in job.steps)
             indices = [index for index, _ in job.steps]
+            self._pending.difference_update(indices)
             self._send(partial(self._stage_texts, indices), lambda at: at.stage_part(job, part))
 
     def _stage_texts(self, indices: Iterable[int], builder: PayloadBuilder) -> None:

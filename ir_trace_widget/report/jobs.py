@@ -44,10 +44,6 @@ class Job(NamedTuple):
     steps: tuple[tuple[int, Task], ...]
     """Those that are ready once it and all earlier jobs are done."""
 
-    @property
-    def lines(self) -> int:
-        return sum(len(unit.lines) for unit in self.units)
-
 
 class Part(NamedTuple):
     """A job's outcome."""
