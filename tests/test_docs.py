@@ -13,6 +13,8 @@ from tests.corpus import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 _EXAMPLE = re.compile(r"(<!-- not run: .*-->\n+)?^```python\n((?s:.*?))^```", re.MULTILINE)
 _LINK = re.compile(r"\]\((?!https?:)([^)#]+)[^)]*\)")
+_LINK_TO_HEADING = re.compile(r"\]\((?!https?:)([^)#]*)#([^)]+)\)")
+_HEADING = re.compile(r"^#+ (.+)", re.MULTILINE)
 
 
 def examples_of(page):
@@ -45,3 +47,14 @@ def test_what_shows_in_a_cell_ends_its_example(page):
 def test_links_lead_to_files(page):
     targets = _LINK.findall(page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def anchors_of(page):
+    headings = _HEADING.findall(page.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_headings(page):
+    for file, anchor in _LINK_TO_HEADING.findall(page.read_text(encoding="utf-8")):
+        assert anchor in anchors_of(page.parent / (file or page.name)), file

@@ -96,7 +96,12 @@ MAX_LINES = 20_000
 def presented(
     parser: Parser, steps: Sequence[StepRecord], shown: Unit, presentation: SvgGraphPresentation
 ) -> dict[str, Any]:
-    """The `graph` attachment, since hooks cannot run in a browser. docs/graphs.md describes it."""
+    """The `graph` attachment, since hooks cannot run in a browser. All its keys are optional.
+
+    `colors` has `canvas`, `text`, `stroke` and `edge`. `functions` has, for each version of a
+    function, its `name`, its `places` as `[step, side]`, and its `nodes`. A node has `line` (from
+    1 in the function), `name`, `rows` as `[name, value]`, `tooltip` and `fill`.
+    """
     places: dict[Unit, list[tuple[int, str]]] = {}
     for step in steps:
         for side, snapshot in zip(("before", "after"), step.compared, strict=True):

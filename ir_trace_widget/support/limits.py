@@ -1,4 +1,4 @@
-"""How much input is accepted. docs/limits.md explains each figure."""
+"""How much input is accepted. docs/dumps.md lists these figures."""
 
 MAX_TOTAL_BYTES = 1024**3
 MAX_LINE_CHARACTERS = 16 * 1024**2

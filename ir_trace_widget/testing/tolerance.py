@@ -17,7 +17,7 @@ FLOAT32 = np.finfo(np.float32)
 
 @dataclass(frozen=True)
 class Tolerance:
-    """With nothing set, outputs must be equal. docs/harness.md gives each rule."""
+    """With nothing set, outputs must be equal. docs/checking.md gives each rule."""
 
     rtol: float | None = None
     atol: float | None = None

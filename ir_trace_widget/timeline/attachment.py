@@ -1,4 +1,15 @@
-"""A design as it is stored in a page. docs/timelines.md describes the format."""
+"""A design as it is stored in a page, whose attachment `timelines` is a list of them.
+
+Times are whole ticks: cycles, or nanoseconds where the unit is `µs`.
+
+- A design has `title`, `name` (in its buffer), `unit`, `origin` (ticks taken off the file's times),
+  `warnings`, `notes`, `groups` and `labels` (each a name, a category, and arguments as JSON text).
+- A group has `name`, `process`, `offset` (of its zero on the shared clock), `is_timed`, `tracks`,
+  and `summary`, which is for the viewer and is not read back.
+- A track has `name`, `thread`, `kind`, `gaps` (from each start to the next), `lengths` (of spans),
+  `unclosed` (indices), `values` and `series` (of counters), `digits` (the whole values as text,
+  only if one is beyond 2^53) and `labels` (indices; empty if every event has the track's name).
+"""
 
 from collections.abc import Sequence
 from itertools import accumulate, chain

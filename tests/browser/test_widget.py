@@ -152,7 +152,7 @@ def test_a_growing_trace_stays_put_and_outlives_its_kernel(lab, new_page):
 
 
 def test_the_manuals_label_follows_a_click(lab):
-    example = examples_of(ROOT / "docs/notebooks.md").partition("irt.set_display_mode")[0]
+    example = examples_of(ROOT / "docs/notebooks.md")
     cell = lab(example).run(0)
     label = cell.locator(".widget-label")
     expect(label).to_have_text("now at step 11")

@@ -35,7 +35,21 @@ def examine_trace(
     isolate: bool,
     is_bisection: bool,
 ) -> Json:
-    """A `reference` that is a number is a step's index. docs/checking.md describes the result."""
+    """The `checks` attachment of a page. A `reference` that is a number is a step's index.
+
+    The attachment gives steps by their number, and runs by their index in `runs`. It holds:
+
+    - `runner`, `bisection` and `executions`: the runner's name, whether `bisect` made it, and how
+      many programs were tried.
+    - `runs`: each has `status`, `detail`, `reference` (whether it is the reference), `latency`
+      (`median_us`, `mad_us` and `runs`; or null) and `outputs`.
+    - An output has `name`, `dtype`, `shape` and `verdict`, in which an infinite error is null.
+      With mismatches it adds `samples` (flat index, actual, expected) and a `picture`: the `width`
+      in elements, a `cell`'s height and width, and `rows` of digits from 0 (none differs) to 9.
+    - `points`: `[step, side, run]`, in the order of events.
+    - `findings`: each has a `kind` (`broke`, `slowed`, or `began` for bad from the start), the
+      `step` and `side` where it shows, `suspects`, `run` and `baseline`.
+    """
     if iters < 0 or not 0 < timeout < 1e6:
         raise ValueError(f"iters must be 0 or more and timeout positive, not {iters} and {timeout}")
     try:

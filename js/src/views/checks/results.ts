@@ -1,4 +1,4 @@
-/** The `checks` attachment, which docs/checking.md describes. */
+/** The `checks` attachment, which testing/checking/session.py describes. */
 
 import { memoized } from "../../analysis/memo";
 import type { Side } from "../../payload/format";

@@ -1,4 +1,4 @@
-/** The `graph` attachment: a presentation's colours and rows. See docs/graphs.md. */
+/** The `graph` attachment: a presentation's colours and rows. See graph/cards.py. */
 
 import type { Side } from "../../../payload/format";
 import type { Unit } from "../../../payload/module";
