@@ -28,16 +28,22 @@ from ir_trace_widget.plugin import (
 )
 
 _DUMP, _DUMP_PATH = "MLIR_ENABLE_DUMP", "MLIR_DUMP_PATH"
+_LLVM_DUMP = "LLVM_IR_ENABLE_DUMP"
+_PUTS_LLVM_BACK = (3, 9)
+"""LLVM's options last for the process, and only from here on is Triton known to restore them."""
 _OPTIONS = ("num_warps", "num_stages", "num_ctas")
 _FILE = re.compile(r'loc\("([^"\\]+)":\d')
 _DUMPS = re.compile(r"^// -----// .*IR Dump .*\n(?:[#!].* = .*\n|(?:module|[ }]).*\n|\n)*", re.M)
+_LLVM_START = re.compile(r"^(?:Running (?:pass|analysis): |(?:[;#] )?\*\*\* IR Dump )", re.M)
+_LLVM_DIAGNOSTIC = re.compile(r"\n((?:warning|error|remark|note): .*|'.*\(ignoring \w+\))")
 _DIVERTED = f"{_DUMP_PATH} is set, so Triton's passes went to that file. Unset it to see them here."
 # The environment and standard error belong to the whole process.
 _ONE_STAGE_AT_A_TIME = threading.RLock()
 
 
 def install(triton: ModuleType, undo: ExitStack) -> None:
-    hook = _Hook(os.path.dirname(triton.__file__ or ""))
+    version = tuple(map(int, re.findall(r"\d+", triton.__version__)[:2]))
+    hook = _Hook(os.path.dirname(triton.__file__ or ""), asks_llvm=version >= _PUTS_LLVM_BACK)
     for backend in triton.backends.backends.values():
         wrap_method(undo, backend.compiler, "add_stages", hook.add_stages)
     wrap_method(undo, triton.compiler.ASTSource, "make_ir", hook.make_ir)
@@ -51,8 +57,8 @@ def install(triton: ModuleType, undo: ExitStack) -> None:
 
 
 class _Hook:
-    def __init__(self, library: str) -> None:
-        self._library = library
+    def __init__(self, library: str, *, asks_llvm: bool) -> None:
+        self._library, self._asks_llvm = library, asks_llvm
         self._pool, self._names = SnapshotPool(), Names()
         self._current = threading.local()
 
@@ -60,7 +66,7 @@ class _Hook:
         self, original: Callable[..., Any], backend: Any, stages: Any, *rest: Any, **keywords: Any
     ) -> Any:
         result = original(backend, stages, *rest, **keywords)
-        run = self._current.run = _Run(self._publish) if is_recording() else None
+        run = self._current.run = _Run(self._publish, self._asks_llvm) if is_recording() else None
         if run:
             guarded(partial(run.describe, backend, *rest[:1]))
         for stage, make in list(stages.items()):
@@ -102,8 +108,8 @@ def _in_turn(make: Callable[..., Any]) -> Callable[..., Any]:
 class _Run:
     """One compile."""
 
-    def __init__(self, publish: Callable[["_Run"], None]) -> None:
-        self._publish = publish
+    def __init__(self, publish: Callable[["_Run"], None], asks_llvm: bool) -> None:
+        self._publish, self._asks_llvm = publish, asks_llvm
         self.logs: list[str] = []
         self.stages: dict[str, str] = {}
         self.settings: dict[str, str] = {}
@@ -146,7 +152,7 @@ class _Run:
 
     @contextmanager
     def _listening(self) -> Iterator[None]:
-        """The variable is set after Triton has made its cache key, which therefore stays."""
+        """The variables are set after Triton has made its cache key, which therefore stays."""
         with _ONE_STAGE_AT_A_TIME, ExitStack() as undo:
             guarded(partial(self._divert, undo))
             yield
@@ -156,11 +162,10 @@ class _Run:
         is_wanted = os.environ.get(_DUMP, "0") not in ("", "0")
         undo.callback(guarded, partial(self._collect, log, is_wanted))
         if not os.environ.get(_DUMP_PATH):
-            if _DUMP in os.environ:
-                undo.callback(os.environ.update, {_DUMP: os.environ[_DUMP]})
-            else:
-                undo.callback(os.environ.pop, _DUMP, None)
-            os.environ[_DUMP] = "1"
+            _turn_on(_DUMP, undo)
+        # It takes seconds, so the user's own 0 stands.
+        if self._asks_llvm and _LLVM_DUMP not in os.environ:
+            _turn_on(_LLVM_DUMP, undo)
         terminal = os.dup(2)
         undo.callback(os.close, terminal)
         undo.callback(os.dup2, terminal, 2)
@@ -171,8 +176,17 @@ class _Run:
         log.seek(0)
         text = log.read().decode(errors="backslashreplace")
         self.logs.append(text)
-        text = text.partition("*** IR Dump ")[0].removesuffix("; ")
-        sys.stderr.write(text if is_wanted else _DUMPS.sub("", text))
+        start = found.start() if (found := _LLVM_START.search(text)) else len(text)
+        sys.stderr.write(text[:start] if is_wanted else _DUMPS.sub("", text[:start]))
+        sys.stderr.writelines(f"{line}\n" for line in _LLVM_DIAGNOSTIC.findall(text, start))
+
+
+def _turn_on(variable: str, undo: ExitStack) -> None:
+    if variable in os.environ:
+        undo.callback(os.environ.update, {variable: os.environ[variable]})
+    else:
+        undo.callback(os.environ.pop, variable, None)
+    os.environ[variable] = "1"
 
 
 def _failed(record: TraceRecord, error: str) -> TraceRecord:

@@ -32,6 +32,8 @@ _LOWERING = re.compile(
     "TritonGPUAllocateWarpGroups|TritonAMDGPUUpdateAsyncWaitCount|SCFToControlFlow|Allocate"
     "|ConvertTriton(?:AMD)?GPUToLLVM"
 )
+# AMD's code generator is another LLVM, whose name for the module would start another program.
+_MODULE, _AMD_MODULE = "; ModuleID = 'LLVMDialectModule'", "; ModuleID = 'triton-amd-codegen'"
 _KERNEL = re.compile(r"\btt\.func public @([\w$.]+)")
 _SETTINGS = {
     "num_ctas": re.compile(r'ttg\.num-ctas"? = (\d+)'),
@@ -48,6 +50,7 @@ _BARE = "Triton prints its internal dumps without locations or value names."
 _WHOLE_STAGE = "This is a whole stage. Set MLIR_ENABLE_DUMP=1 to see its passes."
 _NO_LLVM_PASSES = "This includes LLVM's passes. Set LLVM_IR_ENABLE_DUMP=1 to see each of them."
 _LAST_PASS = "Triton prints no output for its last MLIR pass."
+_FIRST_LLVM_PASS = "Triton prints no input for LLVM's first pass."
 _NO_STAGES = (
     "A log holds no assembly. To see it, open a folder with the log and the kernel's stage files, "
     "which are in TRITON_CACHE_DIR."
@@ -94,7 +97,8 @@ def build_trace(compile_: Compile, pool: SnapshotPool, names: Names) -> TraceRec
         steps = _stage_steps(stages)
     llvm: Sequence[StepRecord] = ()
     if compile_.llvm_log:
-        printed = llvm_reader.read_log(text_entry(compile_.label, compile_.llvm_log))
+        log = compile_.llvm_log.replace(_AMD_MODULE, _MODULE)
+        printed = llvm_reader.read_log(text_entry(compile_.label, log))
         llvm, warnings = printed.steps, warnings + printed.warnings
     steps += _back_end(steps, llvm, stages)
 
@@ -213,7 +217,8 @@ def _back_end(
         yield StepRecord(name, 0, latest, first, phase=_PHASES["llir"], notes=tuple(notes))
     for step in llvm:
         is_late = step.phase.endswith("code generation")
-        yield replace(step, phase="code generation" if is_late else _PHASES["llir"])
+        own = (_FIRST_LLVM_PASS,) if step is llvm[0] and step.missing else step.notes
+        yield replace(step, phase="code generation" if is_late else _PHASES["llir"], notes=own)
     machine = [step.after for step in llvm if step.after.language == "machine" and not step.missing]
     latest = machine[-1] if machine else stages.get("llir")
     for stage in ("ptx", "amdgcn"):

@@ -37,12 +37,18 @@ def test_capture_sees_a_cached_kernel_and_changes_nothing(assembly, capfd):
     assert (dict(os.environ), triton.knobs.compilation.always_compile) == (environment, False)
     assert capfd.readouterr().err == ""
     assert not trace.warnings
-    assert len(trace.steps) > 60
+    assert {"InstCombinePass", "TritonGPUCoalesce"} <= {step.name for step in trace.steps}
+    assert [step for step in trace.steps if step.after.language == "machine"]
     assert trace.steps[-1].after.text.strip() == asm[assembly].strip()
-    assert not [step.name for step in trace.steps if step.missing and not step.depth]
+    mlir = [step for step in trace.steps if step.phase.startswith("TT")]
+    assert not [step.name for step in mlir if step.missing and not step.depth]
     allocation = next(step for step in trace.steps if "SharedMemory" in step.name)
     (plan,) = trace.memory(allocation)
     assert (plan.peak_bytes, plan.conflicts) == (plain.metadata.shared, ())
+    with triton.knobs.compilation.scope():
+        triton.knobs.compilation.always_compile = True
+        assert dict(build(assembly).asm) == asm
+    assert tuple(capfd.readouterr()) == ("", "")
 
 
 class Pointer:
@@ -59,6 +65,7 @@ def test_each_compile_of_an_autotuner_is_a_program_and_two_can_be_compared(monke
         get_current_target=lambda: TARGETS["ptx"],
     )
     monkeypatch.setattr(triton.runtime.driver, "_active", gpu)
+    monkeypatch.setenv("LLVM_IR_ENABLE_DUMP", "0")
     configurations = [triton.Config({"N": 16}, num_warps=warps) for warps in (4, 2)]
     tuned = triton.autotune([*configurations, triton.Config({"N": 32})], key=[])(square)
     traces = []
@@ -82,13 +89,21 @@ def test_an_unknown_version_of_a_hook_warns_and_the_compile_goes_on(monkeypatch)
     assert "cannot be hooked" in trace.warnings[0]
 
 
-def test_llvms_passes_come_when_they_are_asked_for(monkeypatch, capfd):
-    plain = build()
-    monkeypatch.setenv("LLVM_IR_ENABLE_DUMP", "1")
+@pytest.mark.parametrize(
+    ("version", "variable", "has_llvm"),
+    [("3.9.0", "0", False), ("3.5.1", None, False), ("3.5.1", "1", True)],
+)
+def test_llvm_is_not_asked_against_the_users_wish_nor_where_it_would_go_on_printing(
+    version, variable, has_llvm, monkeypatch, capfd
+):
+    monkeypatch.setattr(triton, "__version__", version)
+    if variable:
+        monkeypatch.setenv("LLVM_IR_ENABLE_DUMP", variable)
     with irt.capture() as trace:
-        assert build().asm["ptx"] == plain.asm["ptx"]
-    assert {"InstCombinePass", "Emit PTX"} <= {step.name for step in trace.steps}
-    assert "IR Dump" not in capfd.readouterr().err
+        build()
+    assert ("InstCombinePass" in {step.name for step in trace.steps}) == has_llvm
+    assert ("LLVM_IR_ENABLE_DUMP=1" in "".join(trace.steps[-1].notes)) != has_llvm
+    assert capfd.readouterr().err == ""
 
 
 def test_a_failure_reaches_the_caller_and_the_trace(tmp_path, capfd):
