@@ -58,7 +58,7 @@ from ir_trace_widget.model.language import (
     in_one_scope,
 )
 from ir_trace_widget.model.memory import Buffer, Claim, Conflict, Plan, Role, Span, Unplanned
-from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool, split_lines
+from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool, split_lines, with_line_feeds
 from ir_trace_widget.model.statements import (
     NO_PARENT,
     UNBOUND,
@@ -200,6 +200,7 @@ __all__ = [
     "unwrapped",
     "views_outside_owners",
     "with_flags",
+    "with_line_feeds",
     "wrap_method",
     "write_atomically",
 ]

@@ -100,7 +100,7 @@ class Store:
                 str(name),
                 self.next_number() if index else 1,
                 before,
-                self._pool.from_text(text, known),
+                self._pool.framed(self._pool.from_text(text, known), text),
                 seconds=seconds,
                 chain=last.chain if last else "",
             )

@@ -90,7 +90,8 @@ def diff(before: str, after: str, *, language: str | None = None) -> Diff:
     if known == "plain" and not language:
         known = detect_language(after)
     pool = SnapshotPool()
-    step = StepRecord("diff", 1, pool.from_text(before, known), pool.from_text(after, known))
+    old, new = (pool.framed(pool.from_text(text, known), text) for text in (before, after))
+    step = StepRecord("diff", 1, old, new)
     return diff_of(Store(TraceRecord("Two texts", (step,))), 1)
 
 

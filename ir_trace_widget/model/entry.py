@@ -37,6 +37,10 @@ class Entry(ABC):
     def read_text(self, *, strict: bool = True) -> str:
         """Decoded text with LF line ends. Unless `strict`, bad bytes are shown as escapes."""
 
+    @abstractmethod
+    def read_verbatim(self, *, strict: bool = True) -> str:
+        """Decoded text with the file's own line ends and byte order mark."""
+
     @property
     @abstractmethod
     def log(self) -> str:

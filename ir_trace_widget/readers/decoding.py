@@ -6,13 +6,19 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ir_trace_widget.model.errors import TraceError
+from ir_trace_widget.model.snapshot import with_line_feeds
 from ir_trace_widget.readers.cleaning import LogCleaner
 from ir_trace_widget.readers.refusals import check_line_count, check_lines, long_line_error
 from ir_trace_widget.support import limits
 
 
 def decode(data: bytes, label: str, *, strict: bool = True) -> str:
-    """UTF-8, UTF-16 or UTF-32. Line ends become LF."""
+    """Line ends become LF."""
+    return with_line_feeds(decode_verbatim(data, label, strict=strict))
+
+
+def decode_verbatim(data: bytes, label: str, *, strict: bool = True) -> str:
+    """UTF-8, UTF-16 or UTF-32."""
     encoding = json.detect_encoding(data)
     try:
         text = data.decode(encoding, "strict" if strict else "backslashreplace")
@@ -22,11 +28,9 @@ def decode(data: bytes, label: str, *, strict: bool = True) -> str:
             f"{label}:{line}: not valid {encoding.removesuffix('-sig').upper()}; "
             "save it as UTF-8 or dump it again"
         ) from error
-    if "\r" in text:
-        # Converting a file twice doubles the CR, and one with no LF at all ends its lines in CR.
-        text = text.replace("\r\r\n", "\n").replace("\r\n" if "\n" in text else "\r", "\n")
-    check_lines(text, label)
-    return text
+    check_lines(with_line_feeds(text), label)
+    # These codecs are chosen by a byte order mark, and drop it.
+    return "\ufeff" * (encoding in ("utf-8-sig", "utf-16", "utf-32")) + text
 
 
 def decode_stream(chunks: Iterable[bytes], label: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple
 from ir_trace_widget.model.entry import Entry as Entry
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.readers.cleaning import LogCleaner
-from ir_trace_widget.readers.decoding import decode, decode_stream
+from ir_trace_widget.readers.decoding import decode, decode_stream, decode_verbatim
 from ir_trace_widget.readers.refusals import check_size
 from ir_trace_widget.registry import readers
 from ir_trace_widget.support.files import PathLike
@@ -40,6 +40,9 @@ class StreamedEntry(Entry):
 
     def read_text(self, *, strict: bool = True) -> str:
         return decode(self.read_bytes(), self.label, strict=strict)
+
+    def read_verbatim(self, *, strict: bool = True) -> str:
+        return decode_verbatim(self.read_bytes(), self.label, strict=strict)
 
     @cached_property
     def log(self) -> str:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile
 from pathlib import PurePath
 
 from ir_trace_widget.model.compiler import Reader
 from ir_trace_widget.model.entry import Entry
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool
+from ir_trace_widget.model.snapshot import Snapshot, SnapshotPool, with_line_feeds
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.readers.decoding import clean_log, decode
 from ir_trace_widget.readers.refusals import check_lines, check_size
@@ -30,7 +31,8 @@ def from_named_texts(
         check_size(size, title)
         check_lines(text, name)
         names.append(name)
-        snapshots.append(pool.from_text(text, language or detect_language(text, name)))
+        snapshot = pool.from_text(text, language or detect_language(text, name))
+        snapshots.append(pool.framed(snapshot, text))
     if not names:
         raise ValueError("there are no snapshots; give at least one (name, text) pair")
     return TraceRecord(title, consecutive_steps(names, snapshots))
@@ -57,9 +59,7 @@ def _share_language(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
         if snapshot.language != "plain":
             language = snapshot.language
         is_same = snapshot.language == language
-        shared.append(
-            snapshot if is_same else Snapshot(snapshot.lines, language, snapshot.is_unended)
-        )
+        shared.append(snapshot if is_same else replace(snapshot, language=language))
     return shared
 
 
@@ -95,14 +95,15 @@ def read_snapshots(files: Sequence[Entry], label: str) -> list[Snapshot]:
     for file in tracked(files, "Reading snapshots"):
         if kind := binary_kind(file):
             raise TraceError(f"{file.label} is {kind}; a snapshot must be IR as text")
-        text = file.read_text()
+        verbatim = file.read_verbatim()
+        text = with_line_feeds(verbatim)
         language = detect_language(text, file.name)
         # In text of no known language, what looks like a timestamp may be the content.
         if (cleaned := clean_log(text)) != text:
             cleaned_language = detect_language(cleaned, file.name)
             if cleaned_language != "plain" or "\x1b" in text:
                 text, language = cleaned, cleaned_language
-        snapshots.append(pool.from_text(text, language))
+        snapshots.append(pool.framed(pool.from_text(text, language), verbatim))
     return snapshots
 
 

@@ -13,9 +13,9 @@ from typing import Any, TypedDict, TypeVar
 import orjson
 
 from ir_trace_widget.model.language import PLAIN
-from ir_trace_widget.model.snapshot import Snapshot
+from ir_trace_widget.model.snapshot import Framing, Snapshot
 from ir_trace_widget.model.statements import Unit
-from ir_trace_widget.model.steps import Remark, StepRecord, TraceRecord
+from ir_trace_widget.model.steps import SIDES, Remark, StepRecord, TraceRecord
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.registry import languages
 from ir_trace_widget.report.literals import long_literals
@@ -116,6 +116,7 @@ class StoredEncoder:
         self._parser = parser
         self._lines: Numbering[str] = Numbering()
         self._literals: Numbering[str] = Numbering()
+        self._framings: Numbering[Framing] = Numbering()
         self._attachments: dict[str, Any] = {}
         self.units: Numbering[Unit] = Numbering()
         self.snapshots: Numbering[Snapshot] = Numbering()
@@ -131,12 +132,15 @@ class StoredEncoder:
             {
                 "language": snapshot.language,
                 "blocks": [self.units[unit] for unit in self._parser.module(snapshot).units],
-                **({"unended": True} if snapshot.is_unended else {}),
             }
             for snapshot in self.new_snapshots
         ]
         self.new_units = self.units.take_fresh()
-        blocks = [self._block(unit) for unit in self.new_units]
+        blocks = [self._block(unit.lines) for unit in self.new_units]
+        framings = [
+            [head, tail, line_end, *([self._block(lines)] if lines else ())]
+            for head, tail, line_end, lines in self._framings.take_fresh()
+        ]
         attachments = {
             kind: data
             for kind, data in record.attachments.items()
@@ -149,6 +153,7 @@ class StoredEncoder:
             "literals": self._literals.take_fresh(),
             "blocks": blocks,
             "snapshots": snapshots,
+            **({"framings": framings} if framings else {}),
             "steps": steps,
             "attachments": attachments,
         }
@@ -175,18 +180,22 @@ class StoredEncoder:
         optional = {name: getattr(step, name) for name in _STEP_DEFAULTS}
         optional["whole"] = step.whole and [self.snapshots[each] for each in step.whole]
         optional["start"] = step.start and self.snapshots[step.start]
+        framings = {side: getattr(step, side).framing for side in SIDES}
+        framed = {side: self._framings[each] for side, each in framings.items() if each}
         return {
             "index": index,
             "name": step.name,
             "number": step.number,
             "before": self.snapshots[step.before],
             "after": self.snapshots[step.after],
+            # Not with the snapshots, as a pass that changes nothing has one for two files.
+            **({"framed": framed} if framed else {}),
             **{name: value for name, value in optional.items() if value != _STEP_DEFAULTS[name]},
         }
 
-    def _block(self, unit: Unit) -> str:
+    def _block(self, lines: Iterable[str]) -> str:
         """Differences of line numbers, which are mostly 1 and so compress well."""
-        numbers = list(map(self._lines.__getitem__, unit.lines))
+        numbers = list(map(self._lines.__getitem__, lines))
         return column(list(map(sub, numbers, [0, *numbers])))
 
 
@@ -198,12 +207,19 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
     """Raises `LookupError`, `TypeError` or `ValueError` if the chunks are malformed."""
     lines: list[str] = []
     literals: list[str] = []
-    blocks: list[list[str]] = []
+    blocks: list[tuple[str, ...]] = []
     snapshots: list[Snapshot] = []
+    framings: list[Framing] = []
     steps: dict[int, StepRecord] = {}
     attachments: dict[str, Any] = {}
     last: Json = {}
     unknown: dict[str, None] = {}
+
+    def lines_of(block: str | list[int]) -> tuple[str, ...]:
+        # Format 1 has lists.
+        row = json.loads(block) if isinstance(block, str) else block
+        return tuple(lines[number] for number in accumulate(row))
+
     for last in chunks:
         literals += last.get("literals", ())
         lines += [
@@ -212,15 +228,17 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
             else "".join(each if isinstance(each, str) else literals[each] for each in line)
             for line in last["lines"]
         ]
-        # Format 1 has them as lists.
-        rows = (json.loads(each) if isinstance(each, str) else each for each in last["blocks"])
-        blocks += [[lines[number] for number in accumulate(row)] for row in rows]
+        blocks += map(lines_of, last["blocks"])
+        framings += [
+            Framing(head, tail, line_end, *map(lines_of, own))
+            for head, tail, line_end, *own in last.get("framings", ())
+        ]
         for each in last["snapshots"]:
             own = tuple(chain.from_iterable(blocks[number] for number in each["blocks"]))
             language = each["language"]
             if language not in languages():
                 unknown[language], language = None, PLAIN.name
-            snapshots.append(Snapshot(own, language, "unended" in each))
+            snapshots.append(Snapshot(own, language))
         for each in last["steps"]:
             values: Json = {
                 name: tuple(value) if isinstance(value, list) else value
@@ -230,7 +248,9 @@ def decode_stored(chunks: Iterable[Json]) -> TraceRecord:
             # Format 1 lacks `program`, `shared`, `origins` and `whole`, which take their defaults.
             values["origins"] = tuple(map(tuple, each.get("origins", ())))
             values["remarks"] = tuple(Remark(*at) for at in each.get("remarks", ()))
-            values |= {side: snapshots[each[side]] for side in ("before", "after")}
+            values |= {side: snapshots[each[side]] for side in SIDES}
+            for side, number in dict(values.pop("framed", {})).items():
+                values[side] = replace(values[side], framing=framings[number])
             if "whole" in each:
                 values["whole"] = snapshots[each["whole"][0]], snapshots[each["whole"][1]]
             if "start" in each:

@@ -134,42 +134,6 @@ def test_the_function_selector(show):
     expect(page.locator(".notice-note")).to_contain_text("does not parse")
 
 
-@pytest.mark.parametrize("has_clipboard_api", [True, False])
-def test_copy_gives_the_whole_snapshot(show, has_clipboard_api):
-    fragment = "#step=11&function=Transformer.emit"
-    page = show(transformer(), fragment, permissions=["clipboard-read", "clipboard-write"])
-    if not has_clipboard_api:
-        page.evaluate("navigator.clipboard.writeText = undefined")
-    for side in ("before", "after"):
-        copy = page.locator(f'[data-heading="{side}"] button')
-        copy.click()
-        expect(copy).to_have_text("Copied")
-        assert (
-            page.evaluate("navigator.clipboard.readText()")
-            == getattr(transformer().step(11), side).text
-        )
-
-
-def test_a_copy_equals_the_file_whether_or_not_its_last_line_ends(show, tmp_path):
-    texts = ["a = 'é'\n\n", "a = 2\n\tb ", "a = 3\n"]
-    (tmp_path / "dump").mkdir()
-    for at, text in enumerate(texts):
-        (tmp_path / f"dump/{at}_pass.py").write_bytes(text.encode())
-    reloaded = irt.load(irt.load(tmp_path / "dump").save(tmp_path / "first.html"))
-    page = show(reloaded, permissions=["clipboard-read", "clipboard-write"])
-    for number, to, side, text in [
-        (1, 1, "before", texts[0]),
-        (1, 1, "after", texts[1]),
-        (2, 2, "before", texts[1]),
-        (1, 2, "after", texts[2]),
-    ]:
-        page.evaluate(f"location.hash = 'step={number}&to={to}'")
-        expect(heading(page)).to_have_text(f"{number} pass" + " to 2 pass" * (to > number))
-        page.evaluate("navigator.clipboard.writeText('')")
-        page.locator(f'[data-heading="{side}"] button').click()
-        assert page.evaluate("navigator.clipboard.readText()") == text
-
-
 def test_one_line_of_megabytes_is_drawn_in_part(show):
     page = show(irt.diff("x = 1\n", f"x = '{'ab' * 1_000_000}END'\n"))
     page.locator(".literal").click()

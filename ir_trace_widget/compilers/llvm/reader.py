@@ -61,6 +61,9 @@ def read_folder(entry: Entry) -> TraceRecord:
         own = reader.read(file)
         if not own and file.size:
             warnings.append(f"{file.label} has no *** IR Dump banner, so it was left out.")
+        if len(own) == 1 and (body := own[0].body):
+            whole = pool.framed(body.snapshot, file.read_verbatim(strict=False))
+            own = [replace(own[0], body=replace(body, snapshot=whole))]
         if own and found[2] != previous_module:
             dumps.append(Dump("start"))
             previous_module = found[2]
@@ -254,7 +257,7 @@ def _with_unshown(
 ) -> StepRecord:
     """A pass that deletes its loop prints the module, of which its step shows one function."""
     printed = (program.printed(body, step.scope) for body in (before, after) if body)
-    unshown = tuple(text for text in printed if text is not step.before and text is not step.after)
+    unshown = tuple(text for text in printed if text not in (step.before, step.after))
     return replace(step, unshown=unshown) if unshown else step
 
 

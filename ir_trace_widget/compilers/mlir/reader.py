@@ -19,6 +19,7 @@ from ir_trace_widget.plugin import (
     check_folder_depth,
     check_size,
     tracked,
+    with_line_feeds,
 )
 
 _LLVM_BANNER = re.compile(r"^(?:[;#] )?\*\*\* IR Dump ", re.MULTILINE)
@@ -87,7 +88,10 @@ def read_tree(entry: Entry) -> TraceRecord:
     dumps: dict[_PassFile, list[Dump]] = {}
     for each in tracked(files, "Reading snapshots"):
         enclosing = each.folders[-2] if len(each.folders) > 1 else ""
-        dumps[each] = split_log(each.file.read_text() + "\n", pool, enclosing)[1]
+        text = each.file.read_verbatim()
+        dumps[each] = split_log(with_line_feeds(text) + "\n", pool, enclosing)[1]
+        if len(dumps[each]) == 1 and (dump := dumps[each][0]).snapshot.lines:
+            dumps[each] = [replace(dump, snapshot=pool.framed(dump.snapshot, text))]
     files.sort(key=partial(_order, places=_places(dumps)))
     ordered = [dump for each in files for dump in dumps[each]]
     if not any(dump.snapshot.lines for dump in ordered):

@@ -78,14 +78,12 @@ def _read_passes(folder: Entry) -> TraceRecord:
     frontend = folder.children[FRONTEND]
     check_size(frontend.size + sum(each.file.size for each in passes), folder.label)
     pool = SnapshotPool()
-    text = frontend.read_text()
-    before = pool.from_text(text, "python")
+    before = pool.from_file(frontend, "python")
     program = _program_name(before)
     steps, warnings = [], []
     current = program
     for number, name, file in tracked(passes, "Reading snapshots"):
-        previous, text = text, file.read_text()
-        after = before if text == previous else pool.from_text(text, "python")
+        after = pool.from_file(file, "python")
         own = _log(folder, file)
         if not after.lines:
             own = (f"{file.name} is empty, so writing it failed; {_DUMP_AGAIN}.", *own)

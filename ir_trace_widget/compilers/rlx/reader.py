@@ -26,6 +26,7 @@ _REPORT_LINE = re.compile(
     rf"{FUSION_REPORT.pattern}|  op delta: |  nodes=\d+→|  missed patterns:|    \w+ @ %\d+"
 )
 _TITLE = re.compile(r"══ (.+) ══")
+_FILLED_LINE = re.compile(r"\S.*")
 _NEXT_PASS = re.compile(r"--- before (.+) ---")
 # Most dumps lack a final line feed, so whatever is printed next shares their last line.
 _RUN_ON = re.compile(
@@ -45,6 +46,17 @@ class Stage(NamedTuple):
     is_whole: bool
     next_pass: str
     """With verbose passes, the pass that this graph was printed ahead of."""
+    file: str = ""
+    """The whole text of its file, if that holds nothing else."""
+
+
+def _stages_in(file: Entry) -> list[Stage]:
+    stages = find_stages(file.log)
+    match stages:
+        # One more line may be its title. Anything else makes the file a log.
+        case [only] if len(_FILLED_LINE.findall(file.log)) <= len(only.lines + only.report) + 1:
+            return [only._replace(file=file.read_verbatim(strict=False))]
+    return stages
 
 
 def find_stages(text: str) -> list[Stage]:
@@ -134,7 +146,7 @@ def detect(entry: Entry) -> bool:
 def read(entry: Entry) -> TraceRecord:
     if entry.is_folder:
         return _read_folder(entry)
-    if stages := find_stages(entry.log):
+    if stages := _stages_in(entry):
         return _trace(stages)
     lines = split_lines(entry.log)
     note = "This file holds totals but no graph. Open a HIR, MIR or LIR dump to see the nodes."
@@ -144,7 +156,7 @@ def read(entry: Entry) -> TraceRecord:
 
 def _read_folder(folder: Entry) -> TraceRecord:
     files = _text_files(folder)
-    found = {file.name: stages for file in files if (stages := find_stages(file.log))}
+    found = {file.name: stages for file in files if (stages := _stages_in(file))}
     if not found:
         raise TraceError(f"{folder.label} holds no RLX graph; write one with {FLAGS}")
     combined = [name for name, stages in found.items() if len(stages) > 1]
@@ -196,6 +208,8 @@ def _trace(stages: list[Stage]) -> TraceRecord:
             # LIR keeps the optimized graph's ids, so the missed fusions still apply.
             stage.report.extend(previous.report)
         after = pool.from_lines(stage.lines + stage.report, "rlx")
+        if stage.file and all(line in stage.file for line in stage.report):
+            after = pool.framed(after, stage.file)
         earlier, graph = graph, read_printed(after.lines)
         ran = previous.next_pass if previous else ""
         steps.append(

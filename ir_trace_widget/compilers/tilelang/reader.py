@@ -92,7 +92,7 @@ def _step(own: _Pass, files: dict[str, Entry], pool: SnapshotPool) -> StepRecord
     def snapshot(side: Side) -> Snapshot:
         file = files.get(side)
         language = "c" if file and file.name.endswith(".cpp") else "python"
-        return pool.from_text(file.read_text() if file else "", language)
+        return pool.from_file(file, language) if file else Snapshot((), language)
 
     step = StepRecord(own.name, own.number, snapshot("before"), snapshot("after"), own.phase)
     if "after" in files and not step.after.lines:

@@ -28,6 +28,7 @@ from ir_trace_widget.plugin import (
     check_size,
     detect_language,
     tracked,
+    with_line_feeds,
 )
 
 _RECORD = re.compile(rf'{layouts.RECORD}(?=\{{"(?:artifact": \{{"name": ")?([^"\n]*))')
@@ -110,8 +111,8 @@ def _read_folder(folder: Entry, pool: SnapshotPool, warnings: list[str]) -> Grap
     graph, graphs = Graph(folder.name), Graphs(pool)
     for name in _STAGE_FILES:
         if file := folder.children.get(name):
-            stage = name.partition(".")[0]
-            graph.add(stage, graphs.snapshot(file.read_text(), stage))
+            stage, text = name.partition(".")[0], file.read_verbatim()
+            graph.add(stage, pool.framed(graphs.snapshot(with_line_feeds(text), stage), text))
         else:
             warnings.append(f"{folder.name} has no {name}: its compile failed, or was cached.")
     if file := folder.children.get(_PROVENANCE_FILE):
@@ -126,7 +127,7 @@ def _merged(debugged: Graph, traced: list[tuple[str, Graph]]) -> bool:
     """Give the log's graph that has the same code the stages that only a debug folder holds."""
     code = debugged.text("output_code")
     for _, graph in traced:
-        if code and graph.text(CODE) is code and not graph.text(PRE_FUSION):
+        if code and graph.text(CODE) == code and not graph.text(PRE_FUSION):
             for name in (PRE_FUSION, POST_FUSION):
                 if text := debugged.text(name):
                     graph.insert(name, text)
@@ -145,10 +146,11 @@ def read_pairs(folder: Entry) -> TraceRecord:
     steps: list[StepRecord] = []
     language = ""
     for (number, name), files in tracked(sorted(pairs.items()), "Reading snapshots"):
-        texts = {side: file.read_text() for side, file in files.items()}
         if language != "fx":
-            language = detect_language("\n".join(texts.values()), next(iter(files.values())).name)
-        before, after = (pool.from_text(texts.get(at, ""), language) for at in ("before", "after"))
+            text = "\n".join(file.read_text() for file in files.values())
+            language = detect_language(text, next(iter(files.values())).name)
+        texts = {side: pool.from_file(file, language) for side, file in files.items()}
+        before, after = (texts.get(at, Snapshot((), language)) for at in ("before", "after"))
         step = StepRecord(
             name, max(number, steps[-1].number + 1) if steps else number, before, after
         )
@@ -164,8 +166,8 @@ def _nested(steps: list[StepRecord]) -> list[StepRecord]:
     for index in range(1, len(steps)):
         outer, step = steps[index - 1], steps[index]
         runs_it = step.name == "pattern_matcher" and outer.name.startswith(_RUNS_A_MATCHER)
-        is_repeat = outer.before is not outer.after and step.after is outer.after
-        if step.before is outer.before and (runs_it or is_repeat):
+        is_repeat = outer.before != outer.after and step.after == outer.after
+        if step.before == outer.before and (runs_it or is_repeat):
             steps[index] = replace(step, depth=outer.depth + 1)
     return steps
 

@@ -111,7 +111,7 @@ class Graph:
             step = StepRecord(name, 0, before or Snapshot((), after.language), after, chain=chain)
             if before is None:
                 step = replace(step, missing="before", notes=(_NO_INPUT,))
-            elif before is not after:
+            elif before != after:
                 step = replace(step, origins=self._origins(linker, name, before, after))
             if name == PRE_FUSION and before:
                 step = replace(step, notes=(_SIDE_BRANCH,))
@@ -150,7 +150,7 @@ class Graph:
 
     def _is_traced(self, text: Snapshot) -> bool:
         later = (each.text for each in self.stages if _RANKS[each.name] >= _RANKS[JOINT])
-        return text is self.start or any(each is text for each in later)
+        return text == self.start or text in later
 
 
 @dataclass

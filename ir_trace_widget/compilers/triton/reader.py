@@ -14,7 +14,7 @@ from ir_trace_widget.plugin import (
     TraceRecord,
     as_programs,
     check_size,
-    split_lines,
+    with_line_feeds,
 )
 
 # MLIR's, the pipeliner's and LLVM's. A pattern is far quicker if it starts with a literal.
@@ -84,13 +84,13 @@ def _stage_files(folder: Entry) -> list[dict[str, str]]:
     for file in folder.files():
         kernel, _, stage = file.name.rpartition(".")
         if stage in STAGES and f"{kernel}.ttgir" in folder.children:
-            kernels.setdefault(kernel, {})[stage] = file.read_text()
+            kernels.setdefault(kernel, {})[stage] = file.read_verbatim()
     return list(kernels.values())
 
 
 def _is_of(stages: dict[str, str], compile_: Compile) -> bool:
     """The compiles of one kernel share their names, but the log prints each one's TTGIR."""
-    text = "\n".join(split_lines(stages["ttgir"])).strip()
+    text = with_line_feeds(stages["ttgir"]).strip()
     return bool(text) and text in compile_.mlir_log
 
 

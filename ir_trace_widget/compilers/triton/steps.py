@@ -9,7 +9,14 @@ from itertools import pairwise
 from ir_trace_widget.compilers.llvm import reader as llvm_reader
 from ir_trace_widget.compilers.mlir import reader as mlir_reader
 from ir_trace_widget.compilers.triton import STAGES
-from ir_trace_widget.plugin import Snapshot, SnapshotPool, StepRecord, TraceRecord, text_entry
+from ir_trace_widget.plugin import (
+    Snapshot,
+    SnapshotPool,
+    StepRecord,
+    TraceRecord,
+    text_entry,
+    with_line_feeds,
+)
 
 INTERNAL = "Internal_"
 """Ahead of the name of a dump that a pass prints of its own accord."""
@@ -86,7 +93,9 @@ class Names:
 
 def build_trace(compile_: Compile, pool: SnapshotPool, names: Names) -> TraceRecord:
     stages = {
-        stage: pool.from_text(text.strip("\n"), _LANGUAGES.get(stage, "mlir"))
+        stage: pool.framed(
+            pool.from_text(with_line_feeds(text).strip("\n"), _LANGUAGES.get(stage, "mlir")), text
+        )
         for stage, text in compile_.stages.items()
     }
     warnings: tuple[str, ...] = ()

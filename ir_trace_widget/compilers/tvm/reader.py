@@ -45,7 +45,7 @@ def read(entry: Entry) -> TraceRecord:
                 f"{file.label} has the number of {steps[-1].name}, so one is left from another "
                 "compile; empty the folder, or give DumpIR refresh=True"
             )
-        step = StepRecord(name, number, before, pool.from_text(file.read_text(), "python"))
+        step = StepRecord(name, number, before, pool.from_file(file, "python"))
         if number > last + 1:
             gap = f"{last + 1:03}_*.py is missing, so this step shows that pass's changes too."
             step = replace(step, warnings=(gap,))

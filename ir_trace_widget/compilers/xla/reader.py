@@ -21,6 +21,7 @@ from ir_trace_widget.plugin import (
     TraceRecord,
     as_programs,
     tracked,
+    with_line_feeds,
 )
 
 _MODULE = re.compile(r"((?:\d+\.)?module_(\d{1,12}))\.(.+)")
@@ -128,7 +129,7 @@ class _ModuleReader:
         state = self._snapshot
         if last:
             final = self._hlo(last)
-            if final is not state:
+            if final != state:
                 steps.append(_unnamed(state, final))
             assignment = list(self._assignment(final))
             steps += [*assignment, *self._kernels(assignment[0].after if assignment else final)]
@@ -152,7 +153,8 @@ class _ModuleReader:
         return next((each.read_text() for each in found), "")
 
     def _hlo(self, entry: Entry) -> Snapshot:
-        text = entry.read_text()
+        verbatim = entry.read_verbatim()
+        text = with_line_feeds(verbatim)
         entry_start = text.rfind("\nENTRY ")
         if not text.startswith("HloModule ") or entry_start < 0 or text.rfind("\n}") < entry_start:
             raise TraceError(
@@ -161,6 +163,7 @@ class _ModuleReader:
             )
         if (bare := text.rstrip()) != self._text:
             self._text, self._snapshot = bare, self._pool.from_text(text, HLO.name)
+        self._snapshot = self._pool.framed(self._snapshot, verbatim)
         return self._snapshot
 
     def _pipelines(self, state: Snapshot, *, is_input_known: bool) -> Iterator[StepRecord]:
@@ -171,7 +174,7 @@ class _ModuleReader:
             before, state = state, self._hlo(file.entry)
             names = [run.name for run in runs]
             if file.name == _START:
-                unnamed = [] if state is before else [_unnamed(before, state)]
+                unnamed = [] if state == before else [_unnamed(before, state)]
                 if names[-1:] == [file.pipeline]:
                     runs[-1].steps += unnamed
                 else:
@@ -186,7 +189,7 @@ class _ModuleReader:
                 is_direct = self._follows(previous, runs[-1], file)
                 if not previous and not is_input_known:
                     step = replace(step, before=Snapshot((), HLO.name), missing="before")
-                elif state is not before and not is_direct:
+                elif state != before and not is_direct:
                     step = replace(step, shared=True, notes=(*step.notes, _SHARED))
                 runs[-1].steps += _with_inner(step, inner, is_inside=is_direct)
             runs[-1].following, previous = file.following, file
@@ -206,7 +209,7 @@ class _ModuleReader:
 
     def _step(self, name: str, before: Snapshot, after: Snapshot) -> StepRecord:
         # Shardy prints the module anew, and hands the old names to other instructions.
-        if before is after or name == "shardy-xla":
+        if before == after or name == "shardy-xla":
             return StepRecord(name, 0, before, after)
         kept, cloned = self._origins.between(before, after)
         notes = (_CLONES,) * bool(cloned)
@@ -229,7 +232,7 @@ class _ModuleReader:
         kernels = []
         for name, entry in self._files.items():
             if name.endswith(_UNOPTIMISED):
-                code = self._pool.from_text(entry.read_text(), LLVM.name)
+                code = self._pool.from_file(entry, LLVM.name)
                 stem = name.removesuffix(_UNOPTIMISED)
                 kernels.append((self._origins.of_kernel(module, code), stem, code))
         for source, stem, code in sorted(kernels, key=lambda each: (each[0].line, each[1])):
@@ -239,7 +242,7 @@ class _ModuleReader:
             step = StepRecord(f"emit {kernel}", 0, before, code, _CODE_GENERATION, chain=stem)
             yield replace(step, origins=source.origins)
             if optimised := self._files.get(stem + _OPTIMISED):
-                after = self._pool.from_text(optimised.read_text(), LLVM.name)
+                after = self._pool.from_file(optimised, LLVM.name)
                 yield replace(step, name=f"optimise {kernel}", before=code, after=after)
 
 
@@ -278,7 +281,7 @@ def _with_inner(step: StepRecord, inner: list[Run], *, is_inside: bool) -> list[
         StepRecord(step.name, 0, each.before, each.after) if each.name == _UNNAMED else each
         for each in earlier
     ]
-    rest = [step] * (step.before is not step.after)
+    rest = [step] * (step.before != step.after)
     return _nested(step.name, earlier[0].before, step.after, parts + rest)
 
 

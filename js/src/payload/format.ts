@@ -47,10 +47,14 @@ export interface StoredChunk {
   lines: (string | (string | number)[])[];
   literals?: string[];
   blocks: Column[];
-  snapshots: { language: string; blocks: number[]; unended?: true }[];
+  snapshots: { language: string; blocks: number[] }[];
+  framings?: [head: string, tail: string, lineEnd: string, lines?: Column][];
   steps: (Partial<StepFacts> &
     Pick<StepFacts, "index" | "name" | "number"> &
-    Record<Side, number> & { whole?: [before: number, after: number] })[];
+    Record<Side, number> & {
+      whole?: [before: number, after: number];
+      framed?: Partial<Record<Side, number>>;
+    })[];
   attachments: Record<string, unknown>;
 }
 

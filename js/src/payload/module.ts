@@ -5,6 +5,15 @@ import type { Language } from "./language";
 import { intervalOf, offsets } from "./sorted";
 import { plainTable, Table, type Template } from "./table";
 
+/** From the differences between their numbers. */
+export function linesOf(lineSteps: number[], pool: string[]): string[] {
+  let id = 0;
+  return lineSteps.map((step) => {
+    id += step;
+    return pool[id];
+  });
+}
+
 /** A function, or the text between two. Snapshots that hold equal ones hold the same object. */
 export class Unit {
   private cachedLines?: string[];
@@ -40,11 +49,7 @@ export class Unit {
   }
 
   get lines(): string[] {
-    let id = 0;
-    this.cachedLines ??= this.lineSteps.map((step) => {
-      id += step;
-      return this.pool.lines[id];
-    });
+    this.cachedLines ??= linesOf(this.lineSteps, this.pool.lines);
     return this.cachedLines;
   }
 

@@ -10,8 +10,9 @@ import {
   type StepFacts,
   type StoredChunk,
 } from "./format";
+import type { FileText, Framing } from "./framing";
 import type { Language } from "./language";
-import { Module, Unit } from "./module";
+import { linesOf, Module, Unit } from "./module";
 import { Pairing, readPairing } from "./pairing";
 import { NO_STATE, ProgramState } from "./state";
 import { readTemplate } from "./table";
@@ -20,8 +21,8 @@ export interface Step extends StepFacts {
   pairing: Pairing;
   /** The payload's numbers of its two snapshots, which annexes refer to. */
   snapshots: Record<Side, number>;
-  /** Whether each text's last line had no line end. */
-  unended: Record<Side, boolean>;
+  /** For a side that was a whole file, and differs from its lines. */
+  files: Partial<Record<Side, FileText>>;
   /** Where its texts are parts of a function, such as a loop: that function on each side. */
   whole?: Record<Side, Module>;
   /** Whether it is still to be analysed. Until then its pairing is empty. */
@@ -90,7 +91,7 @@ export class TraceReader {
   private readonly pool = { lines: [] as string[] };
   private readonly literals: string[] = [];
   private readonly snapshots: number[][] = [];
-  private readonly unended: boolean[] = [];
+  private readonly framings: Framing[] = [];
   private readonly pairings: Pairing[] = [];
 
   canContinue(payload: Payload): boolean {
@@ -117,10 +118,13 @@ export class TraceReader {
     for (const line of stored.lines) {
       pool.lines.push(typeof line === "string" ? line : line.map(spelled).join(""));
     }
+    for (const [head, tail, lineEnd, own] of stored.framings ?? []) {
+      const lines = own ? linesOf(numbersIn(own), pool.lines) : undefined;
+      this.framings.push({ head, tail, lineEnd, lines });
+    }
     const languages: Language[] = [];
-    for (const { language, blocks, unended } of stored.snapshots) {
+    for (const { language, blocks } of stored.snapshots) {
       this.snapshots.push(blocks);
-      this.unended.push(!!unended);
       for (const id of blocks) languages[id] = derived.languages[language];
     }
     const { units } = this.trace;
@@ -155,14 +159,16 @@ export class TraceReader {
       });
     });
     const snapshotAt = (id: number) => moduleOf(this.snapshots[id]);
+    const fileOf = (id: number, at?: number) =>
+      at === undefined ? undefined : { ...this.framings[at], units: this.snapshots[id] };
     const steps = [...trace.steps];
-    for (const { before, after, whole, ...facts } of stored.steps) {
+    for (const { before, after, whole, framed, ...facts } of stored.steps) {
       steps[facts.index] = {
         ...STEP_DEFAULTS,
         ...facts,
         pairing: UNPAIRED,
         snapshots: { before, after },
-        unended: { before: this.unended[before], after: this.unended[after] },
+        files: { before: fileOf(before, framed?.before), after: fileOf(after, framed?.after) },
         whole: whole && { before: snapshotAt(whole[0]), after: snapshotAt(whole[1]) },
         isPending: true,
         differs: before !== after && !facts.missing,

@@ -10,6 +10,11 @@ export async function copyText(text: string, near: HTMLElement): Promise<boolean
     const field = document.createElement("textarea");
     field.value = text;
     field.style.cssText = "position:fixed;opacity:0";
+    // A field's value has LF line ends, whatever it was given.
+    field.oncopy = (event) => {
+      event.clipboardData?.setData("text/plain", text);
+      event.preventDefault();
+    };
     near.after(field);
     field.select();
     const isCopied = document.execCommand("copy");

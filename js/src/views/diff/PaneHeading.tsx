@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Viewer } from "../../app/viewer";
 import type { Side } from "../../payload/format";
+import { verbatim } from "../../payload/framing";
 import type { Module } from "../../payload/module";
 import { Button } from "../../ui/controls";
 import { runsOf } from "../../ui/names";
@@ -23,13 +24,14 @@ export function PaneHeading({
   const heading = useRef<HTMLDivElement>(null);
   const [feedback, setFeedback] = useState("");
   useEffect(() => {
+    if (!feedback) return;
     const timer = setTimeout(setFeedback, FEEDBACK_MS, "");
     return () => clearTimeout(timer);
   }, [feedback]);
   const copy = async () => {
     const button = heading.current?.querySelector("button");
     const step = (side === "before" ? viewer.step : viewer.lastStep).peek();
-    const text = module.text().slice(0, step?.unended[side] ? -1 : undefined);
+    const text = verbatim(module, step?.files[side]);
     if (button) setFeedback((await copyText(text, button)) ? "Copied" : "Could not copy");
   };
   const runs = runsOf(viewer.trace.value);
