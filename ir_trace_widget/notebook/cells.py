@@ -24,6 +24,7 @@ IDLE_SHARE = 10
 Bundle = tuple[Json, Json]
 
 _outputs: list["LiveOutput"] = []
+_due: list[Callable[[], None]] = []
 _lock = threading.RLock()
 
 
@@ -128,7 +129,17 @@ def _release_stale() -> None:
             output.release()
 
 
+def before_cell_ends(work: Callable[[], None]) -> None:
+    """Once the running cell's code is done, and ahead of storing its outputs anew."""
+    _due.append(work)
+    _watch_cells()
+
+
 def _after_cell(_result: object) -> None:
+    # Whoever will not wait interrupts, and the work goes on behind.
+    with suppress(KeyboardInterrupt):
+        while _due:
+            _due.pop()()
     # A run with nobody at it, as nbconvert's, ends the kernel as soon as the last cell has.
     if _request().get("content", {}).get("allow_stdin") is False:
         for output in list(_outputs):

@@ -30,7 +30,7 @@ from ir_trace_widget.api.view import (
 from ir_trace_widget.model.compiler import Lazy
 from ir_trace_widget.model.errors import TraceError
 from ir_trace_widget.notebook.bundle import bundle_message, bundle_reference, is_connected
-from ir_trace_widget.notebook.cells import Bundle, LiveOutput
+from ir_trace_widget.notebook.cells import Bundle, LiveOutput, before_cell_ends
 from ir_trace_widget.notebook.feed import Subscription
 from ir_trace_widget.notebook.output import MIME_TYPE, stored_viewer
 from ir_trace_widget.notebook.state import ViewState, refusing
@@ -134,20 +134,30 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
 
     def _stored_scene(self) -> Scene:
         """What the stored output is made of."""
-        facts = {"is_whole": self._is_whole(), **self._stored_controls()}
-        return Scene(self._shown_store(), self._view_state() | facts)
+        facts = {"is_whole": self._is_whole(), "lacks_texts": self._lacks_texts()}
+        return Scene(self._shown_store(), self._view_state() | facts | self._stored_controls())
+
+    def _lacks_texts(self) -> bool:
+        backlog = self._subscription.feed.backlog
+        return bool(backlog and not backlog.has_sent_texts)
 
     def _is_whole(self) -> bool:
         return self._subscription.feed.is_complete and not self._shown_store().is_growing
 
     def _complete(self) -> None:
         if self._is_open:
-            self._subscription.feed.complete()
+            if backlog := self._subscription.feed.backlog:
+                backlog.finish()
+            self._subscription.feed.flush()
 
     def _stored_controls(self) -> Json:
         return {}
 
     def _stored(self) -> Json:
+        backlog = self._subscription.feed.backlog
+        if backlog and not backlog.has_sent_texts and in_notebook():
+            # From its texts a saved output gets its viewer back, so a cell that has run holds all.
+            before_cell_ends(backlog.send_texts)
         # In this order: once it is seen to be whole, so is the payload.
         is_whole = self._is_whole()
         stored = stored_viewer(self._current_payload(), self._view_state(), with_analysis=is_whole)
@@ -188,7 +198,9 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
     @traitlets.observe("step", "to")
     def _attend(self, _change: Any = None) -> None:
         if self._is_open:
-            self._subscription.feed.attend_to(self.step)
+            self._subscription.feed.flush()
+            if backlog := self._subscription.feed.backlog:
+                backlog.attend_to(self.step)
 
     def _usual_ignore(self) -> list[str]:
         steps, number = self._shown_store().steps, self.to or self.step

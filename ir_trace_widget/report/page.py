@@ -146,7 +146,7 @@ def read_stored(data: Json, label: str) -> tuple[TraceRecord, Json]:
         chunks = (unpack(chunk, limits.MAX_TOTAL_BYTES) for chunk in data["source"])
         return decode_stored(chunks), dict(data["state"])
     except UnfinishedError as error:
-        raise TraceError(f"{label} {error}; save again once its progress bar has gone") from error
+        raise TraceError(f"{label} {error}; save again once its cell has finished") from error
     except (LookupError, TypeError, ValueError, AttributeError, zlib.error) as error:
         raise _damaged(label, f"{type(error).__name__}: {error}") from error
 

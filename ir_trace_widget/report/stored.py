@@ -200,7 +200,7 @@ class StoredEncoder:
 
 
 class UnfinishedError(ValueError):
-    """A large trace's texts follow its list of steps, and a notebook may be saved in between."""
+    """A large trace's texts follow its list of steps, and may be saved while its cell runs."""
 
 
 def decode_stored(chunks: Iterable[Json]) -> TraceRecord:

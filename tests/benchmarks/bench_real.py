@@ -17,8 +17,8 @@ from tests.corpus import ROOT
 # A kernel has imported IPython and the widgets before the user's cell runs.
 FIRST_PICTURE = """
 import json, os, sys, time, ir_trace_widget as irt
-from ir_trace_widget.notebook.feed import Feed
-widget_class, Feed._fill = irt.TraceWidget, lambda feed: None
+from ir_trace_widget.notebook.backlog import Backlog
+widget_class, Backlog.finish = irt.TraceWidget, lambda backlog: None
 started = time.process_time()
 widget = widget_class(irt.load(sys.argv[1]))
 json.dumps([widget._repr_mimebundle_(), widget.get_state()])

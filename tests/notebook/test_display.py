@@ -15,7 +15,7 @@ from tests.pipelines.programs import MLIR, needs
 
 SETUP = """
 import gc, threading, weakref, ipywidgets, ir_trace_widget as irt
-from ir_trace_widget.notebook import cells, feed
+from ir_trace_widget.notebook import backlog, cells, feed
 def small():
     return irt.Trace.from_snapshots([("input", "a = f(1)"), ("fold", "a = 2")])
 """
@@ -164,6 +164,19 @@ def test_a_trace_too_large_is_stored_without_its_analysis(kernel):
     assert whole[MIME_TYPE]["viewer"] == viewer_digest()
     assert sorted(large[MIME_TYPE]) == ["is_too_large", "source", "state", "version"]
     assert stored(large) == stored(whole)
+
+
+def test_a_large_trace_is_stored_with_all_its_texts_when_its_cell_ends(kernel):
+    setup = (
+        "from unittest.mock import patch\nimport contextlib\nheld = contextlib.ExitStack()\n"
+    )
+    setup += "held.enter_context(patch.object(backlog, 'MAX_LINES_AT_ONCE', 0))\n"
+    # No thread sends anything, as if the user were quicker than it.
+    kernel.run("a", setup + "held.enter_context(patch.object(backlog.Backlog, 'finish'));")
+    texts = "[(f'p{n}', f'a = {n}') for n in range(backlog.STEPS_PER_CHUNK + 9)]"
+    [data] = kernel.run("b", f"irt.Trace.from_snapshots({texts})")
+    kernel.run("c", "held.close()")
+    assert (stored(data)[0][-1], "derived" in data[MIME_TYPE]) == ("p408", False)
 
 
 @pytest.mark.skipif(ipywidgets.__version__ < "8", reason="it displays a box without a formatter")

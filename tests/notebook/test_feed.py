@@ -76,7 +76,7 @@ def test_an_interrupted_batch_is_sent_whole_afterwards(monkeypatch):
 @pytest.fixture
 def large(monkeypatch):
     """A trace that counts as large."""
-    monkeypatch.setattr("ir_trace_widget.notebook.feed.MAX_LINES_AT_ONCE", 0)
+    monkeypatch.setattr("ir_trace_widget.notebook.backlog.MAX_LINES_AT_ONCE", 0)
     monkeypatch.setattr("ir_trace_widget.report.jobs.JOB_LINES", 200)
     monkeypatch.setattr("ir_trace_widget.report.workers.MAX_WORKERS", 1)
     return irt.load(SAMPLES / "llvm" / "changed.log.xz")
@@ -93,7 +93,7 @@ def test_a_large_trace_is_listed_first_and_then_analysed_from_the_chosen_step(la
     assert len(unpack(feed.payload["source"][0], 10**8)["steps"]) == len(large.steps)
     with pytest.raises(ValueError, match="before all its texts had arrived"):
         steps_in(feed.payload)
-    feed.attend_to(large.steps[30].number)
+    feed.backlog.attend_to(large.steps[30].number)
     while not deliveries.get(timeout=30)[1]:
         pass
     assert feed.is_complete
@@ -103,7 +103,7 @@ def test_a_large_trace_is_listed_first_and_then_analysed_from_the_chosen_step(la
 
 def test_a_page_takes_over_the_work_of_a_widget(large, monkeypatch, tmp_path):
     expected = irt.load(SAMPLES / "llvm" / "changed.log.xz").save(tmp_path / "a.html").read_bytes()
-    watch(large)[0].complete()
+    watch(large)[0].backlog.finish()
     monkeypatch.delattr("ir_trace_widget.report.workers.run_job")
     assert large.save(tmp_path / "b.html").read_bytes() == expected
 
