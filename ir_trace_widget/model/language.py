@@ -94,6 +94,15 @@ class Syntax:
         """A function's statements, with none added or dropped, spelled as its counterpart is."""
         return own
 
+    def restated(
+        self, before: Module, after: Module
+    ) -> tuple[Mapping[Unit, Unit], Mapping[Unit, Unit]]:
+        """Where functions' names are mere numbers: for each side, stand-ins for its functions.
+
+        Those of counterparts have one `name`, and their `resolved` lines refer to it alike.
+        """
+        return {}, {}
+
     def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
         """By a statement's first line in the unit, from 0, the frames that the dump gives it."""
         return {}

@@ -111,3 +111,64 @@ def test_older_metadata_names_the_line_itself():
     snapshot = Snapshot(tuple(OLDER.splitlines()), "hlo")
     assert frames_at(snapshot, 7) == (Location("café.py", 7),)
     assert frames_at(snapshot, 6) is None
+
+
+def with_computations_renamed(text, names):
+    return re.sub(r"%[\w.-]+", lambda found: names.get(found[0], found[0]), text)
+
+
+def computation_names(text):
+    return re.findall(r"^(%\S+) \(", text, re.MULTILINE)
+
+
+@pytest.mark.parametrize("sample", ["mlp", "decode", "medley"])
+@pytest.mark.parametrize("with_values", [False, True])
+def test_renumbered_computations_are_cosmetic(sample, with_values):
+    text = final(sample).text
+    names = computation_names(text)
+    shifted = dict(zip(names, [*names[1:], "%fused_computation.999"], strict=True))
+    values = re.findall(r"(%\S+) = ", text) if with_values else []
+    shifted |= zip(values, Random(0).sample(values, len(values)), strict=True)
+    assert kinds(text, with_computations_renamed(text, shifted)) == {"names"}
+
+
+def calling(*computations, calls):
+    """Each computation is a name and an opcode."""
+    bodies = [
+        f"%{name} (p: f32[]) -> f32[] {{\n  %p.{opcode} = f32[] parameter(0)\n"
+        f"  ROOT %{opcode}.1 = f32[] {opcode}(%p.{opcode})\n}}\n\n"
+        for name, opcode in computations
+    ]
+    return (
+        f"HloModule m\n\n{''.join(bodies)}ENTRY %main (x: f32[]) -> f32[] {{\n"
+        f"  %x = f32[] parameter(0)\n  ROOT %y = f32[] fusion(%x), calls=%{calls}\n}}\n"
+    )
+
+
+def test_a_call_that_reads_the_same_shows_when_its_callee_is_another():
+    before = calling(("f.1", "sine"), ("f.2", "cosine"), calls="f.1")
+    after = calling(("f.2", "sine"), ("f.1", "cosine"), calls="f.1")
+    assert kinds(before, after) == {"names", "operation"}
+    assert kinds(before, after.replace("calls=%f.1", "calls=%f.2")) == {"names"}
+
+
+def test_a_new_computation_that_shifts_the_others_is_all_that_shows():
+    before = calling(("f.1", "sine"), ("f.2", "cosine"), calls="f.2")
+    after = calling(("f.1", "tanh"), ("f.2", "sine"), ("f.3", "cosine"), calls="f.3")
+    assert kinds(before, after) - COSMETIC == {"inserted"}
+    assert kinds(after, before) - COSMETIC == {"deleted"}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_renumbering_hides_no_change_of_callee(seed):
+    random, text = Random(seed), final("medley").text
+    names = computation_names(text)
+    call = random.choice(list(re.finditer(r"(?<=calls=)%[\w.-]+", text)))
+    opcodes = {
+        f"%{name}": [form.opcode for form in body.forms]
+        for name, body in parsed_functions(text, "hlo").items()
+    }
+    other = random.choice([name for name in names if opcodes[name] != opcodes[call[0]]])
+    edited = text[: call.start()] + other + text[call.end() :]
+    shuffled = dict(zip(names, random.sample(names, len(names)), strict=True))
+    assert kinds(text, with_computations_renamed(edited, shuffled)) - COSMETIC == {"operation"}

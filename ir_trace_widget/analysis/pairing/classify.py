@@ -169,9 +169,9 @@ def _spelling_change(matching: Matching, old: int, new: int, plan: UnitPlan) -> 
     before, after = matching.before, matching.after
     texts = before.texts[old], after.texts[new]
     if _layout(texts[0]) == _layout(texts[1]):
-        is_renamed = not matching.trust_names and _ALIAS.findall(texts[0]) != _ALIAS.findall(
-            texts[1]
-        )
+        is_renamed = (plan.is_renumbered or not matching.trust_names) and _ALIAS.findall(
+            texts[0]
+        ) != _ALIAS.findall(texts[1])
         return change.NAMES if is_renamed else change.FORMAT
     if before.forms[old].kind == Kind.TEXT:
         unit, _ = before.module.locate(before.starts[old])

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ir_trace_widget.analysis.sequences import heaviest_chain
@@ -13,6 +13,8 @@ from ir_trace_widget.parser import Parser
 MIN_LIKENESS = 0.6
 """How much of their bodies two functions share if one is the other, renamed."""
 MAX_RENAME_TRIALS = 20_000
+
+StandIns = Mapping[Unit, Unit]
 
 
 class UnitPlan(NamedTuple):
@@ -28,13 +30,16 @@ class UnitPlan(NamedTuple):
     notes: list[str]
     clones: Sequence[tuple[Unit, Unit]] = ()
     """Each new function that is a copy of one that stays, after that one."""
+    is_renumbered: bool = False
+    """Whether functions correspond by their contents, and not by their names."""
 
 
 def plan_units(parser: Parser, before: Module, after: Module) -> UnitPlan:
-    kept = _kept_units(before, after)
+    was, now = _restated(parser, before, after)
+    kept = _kept_units(before, after, was, now)
     skipped = set(kept)
-    olds = {unit: parser.statements(unit) for unit in before.units if unit not in skipped}
-    news = {unit: parser.statements(unit) for unit in after.units if unit not in skipped}
+    olds = {u: parser.statements(was.get(u, u)) for u in before.units if u not in skipped}
+    news = {u: parser.statements(now.get(u, u)) for u in after.units if u not in skipped}
     both = olds | news
     notes = list(dict.fromkeys(each.problem for each in both.values() if each.problem))
     if len({unit.language for unit in both}) > 1:
@@ -42,20 +47,27 @@ def plan_units(parser: Parser, before: Module, after: Module) -> UnitPlan:
     broken = {unit.name for unit, statements in both.items() if statements.problem}
     by_line = frozenset(unit for unit in both if unit.name in broken)
     named = {unit.name: unit for unit in news if unit.name}
-    functions = [(unit, named[unit.name]) for unit in olds if unit.name in named]
+    functions = [(unit, named[key]) for unit in olds if (key := was.get(unit, unit).name) in named]
     for side in (olds, news):
         side.update({unit: parser.plain_statements(unit) for unit in side if unit in by_line})
-    removed = [u for u in olds if u.name and u.name not in after.functions and u not in by_line]
-    added = [u for u in news if u.name and u.name not in before.functions and u not in by_line]
+    staying = by_line.union(old for old, _ in functions), by_line.union(new for _, new in functions)
+    removed = [unit for unit in olds if unit.name and unit not in staying[0]]
+    added = [unit for unit in news if unit.name and unit not in staying[1]]
     functions += _renamed(removed, added, both)
     for old, new in functions:
         aligned = parser.syntaxes[old.language].aligned
         olds[old], news[new] = aligned(olds[old], news[new]), aligned(news[new], olds[old])
     taken = {new for _, new in functions}
     fresh = [unit for unit in added if unit not in taken]
-    return UnitPlan(
-        kept, olds, news, functions, by_line, False, notes, _clones(parser, before, fresh)
-    )
+    clones = _clones(parser, before, fresh)
+    return UnitPlan(kept, olds, news, functions, by_line, False, notes, clones, bool(was))
+
+
+def _restated(parser: Parser, before: Module, after: Module) -> tuple[StandIns, StandIns]:
+    languages = {unit.language for module in (before, after) for unit in module.units[:1]}
+    if len(languages) != 1:
+        return {}, {}
+    return parser.syntaxes[languages.pop()].restated(before, after)
 
 
 def _clones(parser: Parser, before: Module, added: list[Unit]) -> list[tuple[Unit, Unit]]:
@@ -72,13 +84,15 @@ def _clones(parser: Parser, before: Module, added: list[Unit]) -> list[tuple[Uni
     return clones
 
 
-def _kept_units(before: Module, after: Module) -> list[Unit]:
-    olds = [unit for unit in before.units if unit.name in after.functions]
-    news = [after.functions[unit.name] for unit in olds]
+def _kept_units(before: Module, after: Module, was: StandIns, now: StandIns) -> list[Unit]:
+    olds = [unit for unit in before.units if was.get(unit, unit).name in after.functions]
+    news = [after.functions[was.get(unit, unit).name] for unit in olds]
     chain = heaviest_chain([after.start_of[u] for u in news], [len(u.lines) for u in olds])
     old_anchors = [before.start_of[olds[at]] for at in chain]
     new_anchors = [after.start_of[news[at]] for at in chain]
-    in_chain = {olds[at] for at in chain}
+    in_chain = {olds[at] for at in chain if olds[at] is news[at]}
+    # Its text may stand while a name in it comes to mean another function.
+    in_chain -= {unit for unit in was.keys() & in_chain if was[unit].resolved != now[unit].resolved}
     kept = [
         unit
         for unit in before.units

@@ -1,7 +1,7 @@
 """The parts of HLO text: its computations, and what one instruction says."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ir_trace_widget.plugin import Grammar, Memo, Piece
@@ -12,6 +12,7 @@ HEADER = re.compile(r"\s*(ENTRY )?%?([\w.-]+)( \(.*\) -> .*?)? \{")
 COMMENT = re.compile(r"/\*[^*]*\*/")
 
 _START = re.compile(rf"\s*(ROOT )?({NAME}) = (\S.*?) ([a-z][\w-]*)\(")
+_PARAMETER_NAME = re.compile(r"[\w.-]+: ")
 _PARENTHESIS = re.compile(r"[()]")
 _OPERAND = re.compile(rf"(?:^|(?<= ))({NAME})(?=, |$)")
 _LITERALS = ("constant", "parameter")
@@ -60,6 +61,24 @@ def computations(lines: Sequence[str]) -> Iterator[Piece]:
             name = ""
     if name:
         yield Piece(name, start, len(lines))
+
+
+def header_shapes(header: re.Match[str]) -> str:
+    return _PARAMETER_NAME.sub("", COMMENT.sub("", header[3] or ""))
+
+
+def with_computations(line: str, names: Mapping[str, str]) -> str:
+    """A header or an instruction, with other names for the computations in it."""
+
+    def renamed(found: re.Match[str], group: int | str) -> str:
+        if not found[group]:
+            return found[0]
+        own = re.sub(r"[\w.-]+", lambda name: names.get(name[0], name[0]), found[group])
+        return line[found.start() : found.start(group)] + own + line[found.end(group) : found.end()]
+
+    if header := HEADER.fullmatch(line):
+        return line if header[1] else renamed(header, 2)
+    return _ATTRIBUTE.sub(lambda found: renamed(found, "callees"), line)
 
 
 def is_closer(line: str) -> bool:

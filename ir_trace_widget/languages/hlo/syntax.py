@@ -1,18 +1,18 @@
 """HLO as statements, and where in the source each comes from."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ir_trace_widget.languages.hlo.instructions import (
-    COMMENT,
     HEADER,
     MASK,
     computations,
+    header_shapes,
     instruction_reader,
     is_closer,
 )
 from ir_trace_widget.languages.hlo.locations import TABLE_ROW, TABLES, FrameTables
+from ir_trace_widget.languages.hlo.renumbering import restated
 from ir_trace_widget.plugin import (
     BLANK_FORM,
     TOP_LEVEL,
@@ -27,8 +27,6 @@ from ir_trace_widget.plugin import (
     Unit,
     in_one_scope,
 )
-
-_PARAMETER_NAME = re.compile(r"[\w.-]+: ")
 
 
 class HloSyntax(Syntax):
@@ -45,11 +43,16 @@ class HloSyntax(Syntax):
         return found
 
     def parse(self, unit: Unit) -> Statements:
-        forms = [self._forms[line] for line in unit.lines]
+        forms = [self._forms[line] for line in unit.resolved]
         # The layers of a model share their lines of source, yet none is another's copy.
         anchors = Counter(form.anchor for form in forms)
         forms = [self._unanchored[at] if anchors[at.anchor] > 1 else at for at in forms]
         return in_one_scope(forms, list(range(len(forms) + 1)), is_function=bool(unit.name))
+
+    def restated(
+        self, before: Module, after: Module
+    ) -> tuple[Mapping[Unit, Unit], Mapping[Unit, Unit]]:
+        return restated(before, after, self._instructions)
 
     def scan(self, line: str) -> Form:
         if found := self._instructions[line]:
@@ -72,8 +75,7 @@ class HloSyntax(Syntax):
         text = line.strip()
         if header := HEADER.fullmatch(text):
             name = f"ENTRY {header[2].partition('.')[0]}" if header[1] else header[2]
-            shapes = _PARAMETER_NAME.sub("", COMMENT.sub("", header[3] or ""))
-            return Form(Kind.HEADER, "computation", name, shapes)
+            return Form(Kind.HEADER, "computation", name, header_shapes(header))
         if is_closer(text):
             return Form(Kind.CLOSER, "", text.partition(" //")[0])
         if text in TABLES or TABLE_ROW.fullmatch(text):
