@@ -167,9 +167,7 @@ def test_a_trace_too_large_is_stored_without_its_analysis(kernel):
 
 
 def test_a_large_trace_is_stored_with_all_its_texts_when_its_cell_ends(kernel):
-    setup = (
-        "from unittest.mock import patch\nimport contextlib\nheld = contextlib.ExitStack()\n"
-    )
+    setup = "from unittest.mock import patch\nimport contextlib\nheld = contextlib.ExitStack()\n"
     setup += "held.enter_context(patch.object(backlog, 'MAX_LINES_AT_ONCE', 0))\n"
     # No thread sends anything, as if the user were quicker than it.
     kernel.run("a", setup + "held.enter_context(patch.object(backlog.Backlog, 'finish'));")
