@@ -93,9 +93,9 @@ from ir_trace_widget.pipelines.tools import (
 )
 from ir_trace_widget.readers.decoding import clean_log
 from ir_trace_widget.readers.entries import text_entry
+from ir_trace_widget.readers.live_sources import python_sources
 from ir_trace_widget.readers.refusals import check_folder_depth, check_size
 from ir_trace_widget.readers.snapshots import from_named_texts
-from ir_trace_widget.readers.sources import python_sources
 from ir_trace_widget.registry import detect_language, register
 from ir_trace_widget.support.files import PathLike, write_atomically
 from ir_trace_widget.support.memo import Memo

@@ -1,6 +1,5 @@
 """The text of source files. A name from a dump is only ever compared, and never opened."""
 
-import linecache
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -118,13 +117,3 @@ def _text(path: Path, needed: int) -> str:
     if (count := len(split_lines(text))) < needed:
         raise TraceError(f"the dump names line {needed}, and the file found ends at line {count}")
     return text
-
-
-def python_sources(names: Iterable[str]) -> dict[str, str]:
-    """For a hook: the user's own scripts and notebook cells, among the files in live frames."""
-    own = (name for name in sorted(set(names)) if name.endswith(".py") or name in linecache.cache)
-    return {
-        name: text
-        for name in own
-        if not is_library(name) and (text := "".join(linecache.getlines(name)))
-    }

@@ -1,5 +1,6 @@
 """Stages from PyTorch's structured log, and between them each FX pass and the scheduler's IR."""
 
+import linecache
 import logging
 import re
 import sys
@@ -70,6 +71,8 @@ class _Handler(logging.Handler):
 
 
 def hook_stages(dynamo: ModuleType, undo: ExitStack) -> None:
+    # PyTorch quotes from Python's cache of lines, which a reload leaves as it was.
+    guarded(partial(python_sources, list(linecache.cache)))
     logger, handler = logging.getLogger("torch.__trace"), _Handler()
     logger.addHandler(handler)
     undo.callback(logger.removeHandler, handler)
