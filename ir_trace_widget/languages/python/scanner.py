@@ -17,6 +17,8 @@ _VALUE = re.compile(
     r"""|(?:True|False|None|and|or|not|in|is|if|else|for|lambda|as)\b)"""
     r"""([^\W\d]\w*)(?![\w"]| ?=(?!=))"""
 )
+# Inductor counts the graphs of a process, and starts its code with the count.
+_COUNTER = "# AOT ID: "
 _KEYWORD = re.compile(
     r"(?:async )?(def|class|for|with|if|elif|else|while|return|assert|import|from|pass"
     r"|break|continue|raise|del|try|except|finally|global|nonlocal)\b ?"
@@ -53,6 +55,8 @@ class Scanner:
             raise UnreadableError("a string is not closed")
         if depth_change(code):
             raise UnreadableError("brackets do not match")
+        if not code and comment.startswith(_COUNTER):
+            return Form(Kind.DEBUG, "", _COUNTER, debug=comment)
         if not code:
             return Form(Kind.TEXT, "", comment) if comment else BLANK_FORM
         if "  " in code or code[-1] == " " or not code.isprintable():

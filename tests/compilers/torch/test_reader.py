@@ -181,3 +181,10 @@ def test_the_comment_above_a_triton_kernel_lists_its_nodes():
         "        triton_poi_0.run(x, buf0, 4, stream=stream0)",
     ]
     assert Linker().generated(graph, pool.from_lines(code, "python"), {}, []) == ((2, 3), (2, 6))
+
+
+def test_two_compiles_of_one_process_agree_though_it_counts_their_graphs(log, tmp_path):
+    (tmp_path / "later.log").write_text(log.read_text().replace("AOT ID: ['0_", "AOT ID: ['7_"))
+    first, later = irt.load(log), irt.load(tmp_path / "later.log")
+    assert first.steps[-1].after.text != later.steps[-1].after.text
+    assert irt.compare(first, later).first_divergence is None
