@@ -48,7 +48,8 @@ _CACHED = (
 )
 _NO_KERNELS = (
     "The dump does not say which nodes went into each kernel. "
-    "INDUCTOR_PROVENANCE=1 adds that for a forward graph, and irt.capture() for every graph."
+    "INDUCTOR_PROVENANCE=1 adds that; a backward graph also needs "
+    "torch._functorch.config.force_non_lazy_backward_lowering = True. irt.capture() needs neither."
 )
 _SIDE_BRANCH = "The scheduler's IR is a branch of its own: the generated code follows the FX graph."
 

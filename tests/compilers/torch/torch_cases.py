@@ -1,5 +1,6 @@
 """Real compiles. test_real_compilers.py runs these in an environment that has PyTorch."""
 
+import os
 import re
 import subprocess
 import sys
@@ -54,6 +55,22 @@ def test_kernels_link_to_their_nodes_in_both_graphs(training):
     stated = re.findall(r"Source Nodes: \[.*?(mm_\d)\].*\n +extern_kernels", backward.after.text)
     linked = [nodes for name, nodes in kernel_calls(trace, backward) if "mm" in name]
     assert (linked, len(stated)) == ([{name} for name in stated], 3)
+
+
+def test_a_backward_graph_that_is_compiled_at_once_has_the_links_of_a_capture(training, tmp_path):
+    script = """
+import torch._functorch.config
+from tests.compilers.torch.torch_cases import train
+torch._functorch.config.force_non_lazy_backward_lowering = True
+train()
+"""
+    variables = {"TORCH_TRACE": str(tmp_path), "INDUCTOR_PROVENANCE": "1"}
+    subprocess.run([sys.executable, "-c", script], env=os.environ | variables, check=True)
+    dumped, captured = (
+        kernel_calls(trace, named(trace, "inductor_output_code")[1])
+        for trace in (irt.load(tmp_path), training[0])
+    )
+    assert dumped == captured != []
 
 
 def test_a_library_call_with_several_results_links_to_its_own_node_alone():
