@@ -172,3 +172,28 @@ def test_renumbering_hides_no_change_of_callee(seed):
     edited = text[: call.start()] + other + text[call.end() :]
     shuffled = dict(zip(names, random.sample(names, len(names)), strict=True))
     assert kinds(text, with_computations_renamed(edited, shuffled)) - COSMETIC == {"operation"}
+
+
+def test_the_frames_that_ran_a_cell_are_left_out():
+    text = (
+        'HloModule m\n\nFileNames\n1 "runpy.py"\n2 "/lib/IPython/core/interactiveshell.py"\n'
+        '3 "cell.py"\n\nFileLocations\n'
+        + "".join(f"{at} {{file_name_id={at} line=7}}\n" for at in (1, 2, 3))
+        + "\nStackFrames\n"
+        + "".join(f"{at} {{file_location_id={at} parent_frame_id={at}}}\n" for at in (1, 2, 3))
+        + "\nENTRY m {\n  ROOT x = f32[] parameter(0), metadata={stack_frame_id=3}\n}"
+    )
+    snapshot = Snapshot(tuple(text.splitlines()), "hlo")
+    assert frames_at(snapshot, line_of(snapshot, "ROOT")) == (Location("cell.py", 7),)
+
+
+def test_a_fusion_whose_root_has_no_line_takes_that_of_its_body():
+    lines = [
+        re.sub(r", metadata=\{.*?\}", "", line)
+        if re.search(r" tanh\(|tanh_fusion = ", line)
+        else line
+        for line in final("mlp").lines
+    ]
+    snapshot = Snapshot(tuple(lines), "hlo")
+    fusion, addition = (line_of(snapshot, text) for text in ("%add_tanh_fusion = ", "%add.0 = "))
+    assert frames_at(snapshot, fusion) == frames_at(snapshot, addition) is not None

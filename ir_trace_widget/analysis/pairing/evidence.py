@@ -23,6 +23,10 @@ def use_origins(matching: Matching, origins: Origins, *, may_pair: bool) -> list
         one, other = before.forms[both[0]], after.forms[both[1]]
         return one.operation == other.operation, one.opcode == other.opcode, both
 
+    intact = defaultdict(list)
+    for old, new in stated if may_pair else ():
+        if before.forms[old].opcode == after.forms[new].opcode:
+            intact[old].append(new)
     links = []
     for old, new in sorted(stated, key=likeness, reverse=True):
         if may_pair and matching.forward[old] < 0 and matching.backward[new] < 0:
@@ -30,7 +34,8 @@ def use_origins(matching: Matching, origins: Origins, *, may_pair: bool) -> list
             matching.stated.add(old)
             continue
         is_copy = before.forms[old].opcode == after.forms[new].opcode and heirs[old] > 1
-        kind: LinkKind = "fused" if sources[new] > 1 else "copied" if is_copy else "expanded"
+        is_fused = sources[new] > 1 or (not is_copy and _is_wrapped(matching, new, intact[old]))
+        kind: LinkKind = "fused" if is_fused else "copied" if is_copy else "expanded"
         links.append(Link(kind, before.starts[old], after.starts[new], is_stated=True))
     for old, new in stated:
         if matching.backward[new] == UNPAIRED:
@@ -38,6 +43,12 @@ def use_origins(matching: Matching, origins: Origins, *, may_pair: bool) -> list
         if matching.forward[old] == UNPAIRED and sources[new] > 1:
             matching.forward[old] = LINKED
     return links
+
+
+def _is_wrapped(matching: Matching, new: int, intact: list[int]) -> bool:
+    """Whether a statement stands for one that lives on in another function."""
+    after = matching.after
+    return len({after.module.locate(after.starts[at])[0] for at in (new, *intact)}) > 1
 
 
 def _at_line(program: Program, line: int) -> int:

@@ -50,7 +50,8 @@ class Flat:
         }
         self.operands: dict[str, list[str]] = {}
         """Of each instruction that does work of its own, in an order in which they could run."""
-        self._standing_for: dict[str, str] = {}
+        self.standing_for: dict[str, str] = {}
+        """For a fusion, a call or one of their parameters, the instruction that gives its value."""
         inner = {id(body) for body in self._inlined.values()}
         for body in self.bodies.values():
             if id(body) not in inner:
@@ -58,7 +59,7 @@ class Flat:
 
     def _walk(self, outermost: list[Instruction]) -> None:
         stack: list[tuple[Iterator[Instruction], str, list[str]]] = [(iter(outermost), "", [])]
-        standing_for = self._standing_for
+        standing_for = self.standing_for
         while stack:
             body, caller, arguments = stack[-1]
             for each in body:
@@ -98,6 +99,7 @@ class Origins:
         # An original that lives on unedited would else be taken to have moved to its clone.
         staying = {name for name in sources.values() if name in new.lines and name not in news}
         kept += [(old.lines[name], new.lines[name]) for name in staying]
+        sources |= _fused_results(old, new, sources)
         return kept, [(old.lines[source], new.lines[name]) for name, source in sources.items()]
 
     def _edited(self, snapshot: Snapshot, other: Snapshot) -> dict[str, int]:
@@ -171,6 +173,18 @@ def _clones(old: Flat, new: Flat) -> dict[str, str]:
             ):
                 sources.setdefault(operand, earlier)
     return sources
+
+
+def _fused_results(old: Flat, new: Flat, clones: dict[str, str]) -> dict[str, str]:
+    """By a new fusion, the instruction that gave its result, and so owned its buffer."""
+    found = {}
+    for name, each in new.instructions.items():
+        if each.opcode == "fusion" and name not in old.instructions:
+            result = new.standing_for.get(name, "")
+            source = clones.get(result, result)
+            if source in old.homes and old.homes[source] == new.homes.get(name):
+                found[name] = source
+    return found
 
 
 def _classified(flat: Flat, classes: dict[object, int], known: dict[str, int]) -> dict[str, int]:

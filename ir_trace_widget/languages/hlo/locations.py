@@ -7,6 +7,7 @@ from ir_trace_widget.plugin import Frames, Grammar, Location, Memo, Unit
 
 TABLES = ("FileNames", "FunctionNames", "FileLocations", "StackFrames")
 TABLE_ROW = re.compile(r'(\d{1,9}) (".*"|\{file_(?:name|location)_id=.*\})')
+_RUNS_A_CELL = re.compile(r"[/\\]IPython[/\\]+core[/\\]+interactiveshell\.py")
 _FIELD = re.compile(rf"(\w+)=({Grammar.STRING}|\d{{1,9}}\b)")
 
 
@@ -33,7 +34,10 @@ class FrameTables:
         stack, number = [], _number(fields, "stack_frame_id")
         while frame := self._row("StackFrames", number):
             place = self._row("FileLocations", _number(frame, "file_location_id"))
-            if file := self._tables["FileNames"].get(_number(place, "file_name_id")):
+            file = self._tables["FileNames"].get(_number(place, "file_name_id"), "")
+            if stack and _RUNS_A_CELL.search(file):
+                break
+            if file:
                 stack.append(_location(file, place, ""))
             parent = _number(frame, "parent_frame_id") - self._excess
             number = parent if parent < number else 0

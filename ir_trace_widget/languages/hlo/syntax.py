@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from ir_trace_widget.languages.hlo.instructions import (
     HEADER,
     MASK,
+    Instruction,
     computations,
     header_shapes,
     instruction_reader,
@@ -84,8 +85,19 @@ class HloSyntax(Syntax):
 
     def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
         stacks = self._frames[module.units[0]].stacks
+
+        def frames(instruction: Instruction) -> Frames:
+            """A fusion has only its root's, which a pass may have made. Its body has the others."""
+            own, callees = stacks[instruction.attributes.metadata], instruction.attributes.callees
+            if own or instruction.opcode != "fusion":
+                return own
+            body = module.functions.get("".join(callees))
+            inner = filter(None, map(self._instructions.__getitem__, body.lines if body else ()))
+            working = [stacks[each.attributes.metadata] for each in inner if each.operands]
+            return next(filter(None, reversed(working)), ())
+
         return {
             index: stack
             for index, line in enumerate(unit.lines)
-            if (found := self._instructions[line]) and (stack := stacks[found.attributes.metadata])
+            if (found := self._instructions[line]) and (stack := frames(found))
         }

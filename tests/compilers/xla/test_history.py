@@ -15,7 +15,7 @@ def events_of(sample, text, step="buffer-assignment"):
 
 @pytest.mark.parametrize("origin", EXPECTED["origins"], ids=lambda origin: origin["text"])
 def test_the_corpus_has_its_origins(origin):
-    first = events_of("mlp", origin["text"])[0]
+    first = next(at for at in events_of("mlp", origin["text"]) if origin["text"] in at.text)
     assert ("input" if first.kind == "input" else first.step.name) == origin["introduced_by"]
 
 
@@ -69,3 +69,10 @@ def test_a_fusion_is_a_group_in_the_graph():
     group = re.search(r"label=<fusion %add_tanh_fusion>.*?\n\}", dot, re.DOTALL)[0]
     assert all(name in group for name in ("%add.0", "%add.1", "%tanh.0"))
     assert "%x.1" not in group
+
+
+def test_a_fusion_leads_back_to_the_instruction_that_gave_its_result():
+    events = events_of("mlp", "%add_tanh_fusion = ")
+    fusing = next(event for event in events if event.step.name == "fusion")
+    assert (events[0].kind, " tanh(" in events[0].text) == ("input", True)
+    assert (fusing.kind, fusing.inferred) == ("fused", False)

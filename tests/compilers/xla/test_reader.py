@@ -135,7 +135,8 @@ def test_clones_lead_to_their_originals():
     fused = origins_in("mlp", "fusion")
     assert fused["%tanh.0"] == "%tanh.1"
     assert fused["%sub.5"] == fused["%sub.12"], "one subtraction went into two fusions"
-    assert not any(name.startswith(("%param_", "%add_tanh_fusion")) for name in fused)
+    assert fused["%add_tanh_fusion"] == "%tanh.1"
+    assert not any(name.startswith("%param_") for name in fused)
     assert origins_in("decode", "call-inliner")["%scatter.0"] == "%scatter.5"
 
 
