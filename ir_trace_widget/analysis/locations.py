@@ -31,13 +31,15 @@ class Printed:
         self.usual: dict[tuple[str, Unit], Stated] = {}
         """By program and unit, as its first dump has them. Those with none are left out."""
 
-    def in_module(self, module: Module) -> Iterator[tuple[Unit, Stated]]:
+    def in_module(
+        self, module: Module, units: Iterable[Unit] | None = None
+    ) -> Iterator[tuple[Unit, Stated]]:
         language = module.units[0].language if module.units else ""
         has_tables = language and language_named(language).locations.has_tables
         tables = (
             tuple(at for at in module.units if not at.name and any(at.lines)) if has_tables else ()
         )
-        for unit in module.units:
+        for unit in module.units if units is None else units:
             key = (unit, tables) if has_tables else unit
             if key not in self._known:
                 self._known[key] = self._parser.syntaxes[language].locations(module, unit)
@@ -106,13 +108,14 @@ class Locator:
         return sorted({frame.file for stack in stacks for frame in stack})
 
     def stated(self, module: Module, unit: Unit) -> Stated:
-        return dict(self._printed.in_module(module)).get(unit, {})
+        return dict(self._printed.in_module(module, [unit])).get(unit, {})
 
-    def shown(self, index: int, side: Side, units: Iterable[Unit]) -> Iterator[Table]:
+    def shown(self, index: int, side: Side, units: Sequence[Unit]) -> Iterator[Table]:
         """For units of the text that a step is shown with."""
         step, span = self._state.steps[index], self._state.spans[index]
         cursor = span.start if side == "before" else span.stop
-        own = dict(self._printed.in_module(self._parser.module(step.compared[side == "after"])))
+        module = self._parser.module(step.compared[side == "after"])
+        own = dict(self._printed.in_module(module, units))
         for unit in units:
             starts = self._parser.statements(unit).starts[:-1]
             if not self._usual:

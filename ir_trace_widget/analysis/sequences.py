@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import compress, count, pairwise
-from operator import ne
+from itertools import compress, count, pairwise, repeat
+from operator import ne, sub
 from typing import TypeVar
 
 from rapidfuzz.distance import Indel
@@ -70,19 +70,33 @@ class Alignment:
 
 def align(left: Items, right: Items) -> Alignment:
     """A longest common subsequence, or a long one where that would cost too much."""
-    alignment = Alignment()
+    blocks, is_rough = common_blocks(left, right)
+    alignment = Alignment(is_rough=is_rough)
+    for block in blocks:
+        alignment.extend(*block)
+    return alignment
+
+
+def common_blocks(left: Items, right: Items) -> tuple[list[tuple[int, ...]], bool]:
+    """The same as a start on either side and a length each, and whether it is rough.
+
+    The last is empty, at the two ends.
+    """
     if len(left) * len(right) <= MAX_EXACT_CELLS:
-        _align_exactly(alignment, left, right, 0, 0)
-        return alignment
+        return list(map(tuple, Indel.editops(left, right).as_matching_blocks())), False
+    alignment = Alignment()
     shared = set(left) & set(right)
     left_places = [place for place, item in enumerate(left) if item in shared]
     right_places = [place for place, item in enumerate(right) if item in shared]
     _align_between_anchors(
         alignment, [left[at] for at in left_places], [right[at] for at in right_places]
     )
-    alignment.left = [left_places[at] for at in alignment.left]
-    alignment.right = [right_places[at] for at in alignment.right]
-    return alignment
+    olds = [left_places[at] for at in alignment.left]
+    news = [right_places[at] for at in alignment.right]
+    steps = (differing(map(sub, side[1:], side), repeat(1), 1) for side in (olds, news))
+    bounds = sorted({0, len(olds)}.union(*steps))
+    blocks = [(olds[first], news[first], stop - first) for first, stop in pairwise(bounds)]
+    return [*blocks, (len(left), len(right), 0)], alignment.is_rough
 
 
 def common_order(left: Items, right: Items) -> list[tuple[int, int]]:

@@ -4,7 +4,6 @@ from textwrap import dedent
 
 import ir_trace_widget as irt
 from ir_trace_widget.analysis import sequences
-from ir_trace_widget.analysis.pairing import seeding
 from tests.corpus import line_of
 
 
@@ -166,7 +165,6 @@ def test_a_5000_term_expression():
 
 def test_a_function_of_look_alikes_falls_back_and_says_so(monkeypatch):
     monkeypatch.setattr(sequences, "MAX_EXACT_CELLS", 64**2)
-    monkeypatch.setattr(seeding, "MAX_EXACT_CELLS", 64**2)
     monkeypatch.setattr(sequences, "WINDOW", 64)
     before = [f'"op.{at * at % 7 % 2}"(%a) : (i32) -> ()' for at in range(1000)]
     after = [line for at, line in enumerate(before) if at % 50 != 7]

@@ -4,6 +4,7 @@ import re
 import pytest
 
 import ir_trace_widget as irt
+from tests.corpus import line_of
 from tests.languages.located import COSMETIC, edits, is_cosmetic
 from tests.source.programs import sample
 
@@ -47,3 +48,12 @@ def test_control_flow_is_what_the_blocks_list(name):
         listed
     )
     assert len(listed) > 5
+
+
+def test_a_location_that_is_printed_in_full_with_its_call():
+    text = after("x86-asm-printer").after.text
+    full = "!DILocation(line: 11, scope: !5, inlinedAt: !DILocation(line: 0, scope: !1), atom: 1)"
+    spelled = re.sub(r"(?<=debug-location )!\d+", full, text)
+    trace = irt.Trace.from_snapshots([("input", text), ("pass", spelled)])
+    assert trace.diff(1).changes == {"debug"}
+    assert trace.locations(1, line_of(trace.step(1).after, "SHL32ri")) == [("kernels.c", 11, 21)]

@@ -16,7 +16,8 @@ from ir_trace_widget.plugin import SnapshotPool
 from ir_trace_widget.store import Store
 
 _LOCATION = re.compile(
-    r",? !dbg !\d+|,? debug-location (?:!\d+|!DILocation\(.*?\))|; [^\";]+:\d+[^\";]*$"
+    r",? !dbg !\d+|,? debug-location (?:!\d+|!DILocation\(.*?\)(?!\)|, \w+: ))"
+    r"|; [^\";]+:\d+[^\";]*$"
 )
 _RECORD = re.compile(r"\s*(?:#dbg_|DBG_|!\d+ = (?:distinct )?!DI)")
 

@@ -40,7 +40,7 @@ def test_machine_instructions_lead_back_to_their_lines(log):
     trace = sample(f"source/{log}.log.xz")
     found = outcomes(trace, trace)
     assert found.total() > 50
-    assert found["right"] >= 0.9 * found.total()
+    assert found["right"] >= 0.95 * found.total()
 
 
 def test_structure_alone_is_seldom_wrong():

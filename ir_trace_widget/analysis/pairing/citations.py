@@ -1,54 +1,94 @@
-"""A new statement comes from one that cites the same source location."""
+"""A new statement comes from one that has the same source location."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
+from ir_trace_widget.analysis.pairing.branches import is_branch
 from ir_trace_widget.analysis.pairing.matching import Matching
-from ir_trace_widget.model.statements import Kind
+from ir_trace_widget.model.statements import DEBUG, Kind
 from ir_trace_widget.registry import language_named
 
 
-def cited_sources(matching: Matching, news: Sequence[int]) -> dict[int, int]:
-    """Two dumps may number locations differently. The pairs tell which number became which."""
-    before, after = matching.before, matching.after
-    wanted = {after.forms[new].debug for new in news} - {""}
-    if not wanted or not language_named(next(iter(after.spans)).language).locations.is_cited:
-        return {}
-    citing: dict[str, list[int]] = defaultdict(list)
-    became: dict[str, str] = {}
-    for old, form in enumerate(before.forms):
-        if form.debug and form.kind == Kind.OPERATION:
-            citing[form.debug].append(old)
-            if (new := matching.forward[old]) >= 0 and became.get(form.debug) != form.debug:
-                became[form.debug] = after.forms[new].debug
-    was = {debug: debug for debug in wanted if debug in citing and not became.get(debug)}
-    was |= {new: old for old, new in became.items() if new in wanted and became.get(new) != new}
-    was |= {debug: debug for debug in wanted if became.get(debug) == debug}
-    likest: dict[tuple[str, str], int] = {}
-    # Later ones win: one that is gone is the better source.
-    for debug, earlier in was.items():
-        for old in sorted(citing[earlier], key=lambda at: matching.forward[at] < 0):
-            likest[debug, before.forms[old].opcode] = likest[debug, ""] = old
-    return _split_edges(matching, news) | {
-        new: likest.get((form.debug, form.opcode), likest[form.debug, ""])
-        for new in news
-        if (form := after.forms[new]).debug in was
-    }
+class Citations:
+    """A dump may give a location by a number alone, and the next dump by another.
 
+    Statements with one number share a location, so what is known of one holds for all.
+    """
 
-def _split_edges(matching: Matching, news: Sequence[int]) -> dict[int, int]:
-    """A jump in a new block takes its location from the edge that the block was put on."""
-    after, backward = matching.after, matching.backward
-    jumps = {
-        block: new
-        for new in news
-        if after.forms[new].debug and (block := after.parents[new]) >= 0 and backward[block] < 0
-        if [after.forms[at].kind for at in after.producers(new)] == [Kind.LABEL]
-    }
-    return {
-        jumps[target]: backward[branch]
-        for branch, form in enumerate(after.forms if jumps else ())
-        if form.debug and not form.defs and backward[branch] >= 0
-        for target in after.producers(branch)
-        if target in jumps
-    }
+    def __init__(self, matching: Matching, news: Sequence[int]) -> None:
+        self._matching = matching
+        before, after = matching.before, matching.after
+        wanted = {after.forms[new].debug for new in news if not after.forms[new].anchor} - {""}
+        self._citing: dict[str, list[int]] = defaultdict(list)
+        self._was: dict[str, str] = {}
+        """For what new statements cite, its number before."""
+        if not wanted or not language_named(next(iter(after.spans)).language).locations.is_cited:
+            return
+        for old, form in enumerate(before.forms):
+            if form.debug and form.kind is Kind.OPERATION:
+                self._citing[form.debug].append(old)
+        holders = (new for new, debug in enumerate(map(DEBUG, after.forms)) if debug in wanted)
+        self.learn({new: old for new in holders if (old := matching.backward[new]) >= 0})
+
+    def learn(self, sources: Mapping[int, int]) -> None:
+        """From statements whose sources are known. What was learnt first stays."""
+        before, after = self._matching.before, self._matching.after
+        votes: Counter[tuple[str, str]] = Counter()
+        for new, old in sources.items() if self._citing else ():
+            if (debug := after.forms[new].debug) and (earlier := before.forms[old].debug):
+                votes[debug, earlier] += 2 + (debug == earlier)
+        for (debug, earlier), _ in votes.most_common():
+            self._was.setdefault(debug, earlier)
+
+    def agreeing(self, sources: Mapping[int, int]) -> dict[int, int]:
+        """Less those of another location. Numbers may mislead, and do not outweigh a move."""
+        olds, news = self._matching.before.forms, self._matching.after.forms
+        forward = self._matching.forward
+        return {
+            new: old
+            for new, old in sources.items()
+            if self._was.get(news[new].debug) in (None, olds[old].debug) or forward[old] < 0
+            if olds[old].anchor or not news[new].anchor
+        }
+
+    def sources(self, news: Sequence[int]) -> dict[int, int]:
+        before, after, forward = self._matching.before, self._matching.after, self._matching.forward
+        was = self._was
+        for debug in {after.forms[new].debug for new in news} & self._citing.keys() - was.keys():
+            # No pair says otherwise, so the number was kept.
+            if all(forward[old] < 0 for old in self._citing[debug]):
+                was[debug] = debug
+        likest: dict[tuple[str, str], int] = {}
+        # Later ones win: one that is gone is the better source.
+        for earlier in set(was.values()):
+            for old in sorted(self._citing[earlier], key=lambda at: forward[at] < 0):
+                likest[earlier, before.forms[old].opcode] = likest[earlier, ""] = old
+        return {
+            new: likest.get((was[form.debug], form.opcode), likest[was[form.debug], ""])
+            for new in news
+            if (form := after.forms[new]).debug in was and (was[form.debug], "") in likest
+        }
+
+    def split_edges(self, news: Sequence[int]) -> dict[int, int]:
+        """A new block that only jumps stands for the loop that it enters, or else for its edge."""
+        after, backward = self._matching.after, self._matching.backward
+        jumps = {
+            block: new
+            for new in (news if self._citing else ())
+            if (block := after.parents[new]) == new - 1 and backward[block] < 0
+            if after.forms[new].debug and len(after.reads[new]) == 1 and is_branch(after, new)
+        }
+        entering = defaultdict(list)
+        for new in jumps.values():
+            entering[after.producers(new)[0]].append(new)
+        edges: dict[int, int] = {}
+        loops: dict[int, int] = {}
+        for branch, form in enumerate(after.forms if jumps else ()):
+            if form.debug and not form.defs and backward[branch] >= 0:
+                for target in after.producers(branch) if form.kind is Kind.OPERATION else ():
+                    if target in jumps:
+                        edges[jumps[target]] = backward[branch]
+                    if target < branch:
+                        ahead = (new for new in entering.get(target, ()) if new < target)
+                        loops |= dict.fromkeys(ahead, backward[branch])
+        return edges | loops

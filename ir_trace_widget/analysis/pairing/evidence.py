@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable, Sequence
 
 from ir_trace_widget.analysis.pairing.matching import LINKED, UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.pairing.result import Link, LinkKind
-from ir_trace_widget.model.statements import Form, Kind
+from ir_trace_widget.analysis.sequences import positions
+from ir_trace_widget.model.statements import ANCHOR, Form, Kind
 
 Origins = tuple[tuple[int, int], ...]
 
@@ -69,21 +70,28 @@ def pair_anchored(scope: Scope) -> None:
                 matching.pair(group[0], news[anchor][0])
 
 
-def release_contradicted(matching: Matching) -> None:
-    """Look-alikes that read other values, where the later has another statement's anchor."""
+def mend_contradicted(matching: Matching) -> None:
+    """Pairs of look-alikes, where the later has another statement's anchor."""
     before, after = matching.before, matching.after
-    anchors = {form.anchor for form in before.forms}
     doubtful = [
-        old
+        (old, new)
         for old, new in enumerate(matching.forward[:-1])
-        if new >= 0 and matching.contradicts(old, new) and after.forms[new].anchor in anchors
-        # Releasing one that has a result would show its readers as changed too.
-        if not before.forms[old].defs and before.forms[old].kind == Kind.OPERATION
-        if tuple(matching.values[at] for at in before.reads[old]) != after.reads[new]
+        if new >= 0 and matching.contradicts(old, new) and old not in matching.stated
+        if before.forms[old].kind == Kind.OPERATION
     ]
-    for old in doubtful:
-        if old not in matching.stated:
+    if not doubtful:
+        return
+    anchors = set(map(ANCHOR, before.forms))
+    free = _grouped(before, positions(matching.forward, UNPAIRED), _by_text)
+    for old, new in doubtful:
+        if owners := free.get(_by_text(after.forms[new])):
             matching.release(old)
+            matching.pair(owners.pop(0), new)
+        # Releasing one that has a result would show its readers as changed too.
+        elif after.forms[new].anchor in anchors and not before.forms[old].defs:
+            images = tuple(matching.values[at] for at in before.reads[old])
+            if images != after.reads[new]:
+                matching.release(old)
 
 
 def _by_text(form: Form) -> Hashable:

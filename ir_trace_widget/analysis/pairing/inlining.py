@@ -62,6 +62,9 @@ class _WrittenOut:
             if path and (parent < 0 or (is_top and form.kind == Kind.CLOSER)):
                 places[index] = outer
                 continue
+            if path and is_return(form.opcode):
+                # It hands its value on, and the return that is left is the caller's.
+                continue
             callee = callee_of(form, unit.text_of(statements, index), self._callees)
             if callee and (*path, index) in self._inlined:
                 self._bind(statements, index, path, self._parser.statements(callee))

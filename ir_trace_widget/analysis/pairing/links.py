@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ir_trace_widget.analysis.pairing.citations import cited_sources
+from ir_trace_widget.analysis.pairing.branches import flattened_branches, rewritten_branches
+from ir_trace_widget.analysis.pairing.citations import Citations
 from ir_trace_widget.analysis.pairing.copies import find_copies
 from ir_trace_widget.analysis.pairing.evidence import anchored_sources
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
@@ -24,6 +25,7 @@ def infer_links(matching: Matching) -> list[Link]:
         return []
     played = matching.in_play(range(len(before.forms)), range(len(after.forms)))
     links: list[Link] = []
+    cited = Citations(matching, news)
 
     def gone(kind: LinkKind, found: dict[int, int], *, is_guess: bool = True) -> None:
         for old, new in list(found.items()):
@@ -40,9 +42,13 @@ def infer_links(matching: Matching) -> list[Link]:
             else:
                 links.append(Link(kind, before.starts[old], after.starts[new]))
         news[:] = [new for new in news if new not in found]
+        cited.learn(found)
 
     gone("merged", _merged(matching, played[0], olds), is_guess=False)
-    came("copied", (_copied if matching.trust_names else find_copies)(matching, news))
+    came("converted", cited.agreeing(rewritten_branches(matching, olds, news)))
+    came("expanded", cited.agreeing(cited.split_edges(news)))
+    copies = (_copied if matching.trust_names else find_copies)(matching, news)
+    came("copied", cited.agreeing(copies))
     anchored = anchored_sources(after, news, before, forward)
     copies = {
         new: old
@@ -63,7 +69,8 @@ def infer_links(matching: Matching) -> list[Link]:
     moved = _moved(matching, olds, news)
     gone("moved", moved)
     news[:] = sorted(set(news).difference(moved.values()))
-    came("expanded", cited_sources(matching, news))
+    came("expanded", cited.agreeing(flattened_branches(matching, olds, news)))
+    came("expanded", cited.sources(news))
     gone("fused", _absorbed(before, after, forward, played[0], olds))
     came("expanded", _successors(matching, played[1], news))
     feeding = _absorbed(after, before, matching.backward, played[1], news)

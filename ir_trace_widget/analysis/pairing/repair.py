@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from ir_trace_widget.analysis.pairing.branches import condition_of
 from ir_trace_widget.analysis.pairing.matching import HOLDS, LINKED, UNPAIRED, Scope
 from ir_trace_widget.model.statements import NO_PARENT, Kind
 
@@ -9,6 +10,8 @@ MAX_FAN_OUT = 12
 """A value with more readers than this says little about any one of them."""
 MAX_TWINS = 500
 SAME_OPERAND, SWAPPED_OPERAND, LOST_OPERAND, SAME_USER = 4, 3, 1, 3
+SAME_CONDITION = 2 * SAME_OPERAND
+"""It outweighs a branch's targets, which are paired by their branches in turn."""
 
 
 def repair(scope: Scope) -> bool:
@@ -78,6 +81,9 @@ def _agreement(scope: Scope, old: int, new: int) -> int:
     reads = after.reads[new]
     any_place = set(reads)
     score = SAME_USER if old in _read_in_its_place(scope, new) else 0
+    if (condition := condition_of(before, old)) >= 0 and reads[:1] == (matching.values[condition],):
+        shapes = before.shapes[before.owners[condition]], after.shapes[after.owners[reads[0]]]
+        score += SAME_CONDITION * (shapes[0] == shapes[1])
     for value, read in zip(before.reads[old], reads, strict=False):
         image = matching.values[value]
         if image == read:

@@ -2,13 +2,10 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, pairwise, repeat
-from operator import sub
-
-from rapidfuzz.distance import Indel
+from itertools import accumulate, chain, pairwise
 
 from ir_trace_widget.analysis.pairing.matching import Matching, Settled
-from ir_trace_widget.analysis.sequences import MAX_EXACT_CELLS, align, differing
+from ir_trace_widget.analysis.sequences import common_blocks, differing
 from ir_trace_widget.model.statements import Kind
 
 _MARGIN = 2
@@ -64,7 +61,9 @@ def _stretches(
     matching: Matching, left: Sequence[int], right: Sequence[int]
 ) -> list[tuple[int, int, int]]:
     """Less the ends that could as well belong to the change beside them."""
-    blocks = [(0, 0, 0), *_matching_blocks(matching, left, right)]
+    common, is_rough = common_blocks(left, right)
+    matching.is_rough |= is_rough
+    blocks = [(0, 0, 0), *common]
     stretches = []
     for previous, (old, new, count), following in zip(blocks, blocks[1:], blocks[2:], strict=False):
         head = tail = 0
@@ -78,21 +77,6 @@ def _stretches(
         if count - head - tail > 1:
             stretches.append((old + head, new + head, count - head - tail))
     return stretches
-
-
-def _matching_blocks(
-    matching: Matching, left: Sequence[int], right: Sequence[int]
-) -> list[tuple[int, ...]]:
-    """Each a start on either side and a length. The last is empty, at the two ends."""
-    if len(left) * len(right) <= MAX_EXACT_CELLS:
-        return list(map(tuple, Indel.editops(left, right).as_matching_blocks()))
-    aligned = align(left, right)
-    matching.is_rough |= aligned.is_rough
-    olds, news = aligned.left, aligned.right
-    steps = (differing(map(sub, side[1:], side), repeat(1), 1) for side in (olds, news))
-    bounds = sorted({0, len(olds), *chain.from_iterable(steps)})
-    blocks = [(olds[first], news[first], stop - first) for first, stop in pairwise(bounds)]
-    return [*blocks, (len(left), len(right), 0)]
 
 
 def _repeats(items: Sequence[int], one: int, other: int, step: int, most: int) -> int:

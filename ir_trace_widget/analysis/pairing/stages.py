@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from ir_trace_widget.analysis.pairing import calls, dataflow, likeness, position
-from ir_trace_widget.analysis.pairing.evidence import pair_anchored, release_contradicted
+from ir_trace_widget.analysis.pairing.branches import prefer_first_branch
+from ir_trace_widget.analysis.pairing.evidence import mend_contradicted, pair_anchored
 from ir_trace_widget.analysis.pairing.inlining import link_clone, pair_inlined, unnumbered_shapes
 from ir_trace_widget.analysis.pairing.likeness import Keys, Likeness
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
@@ -53,7 +54,7 @@ def match(matching: Matching, plan: UnitPlan, parser: Parser) -> list[Link]:
     for scope in scopes:
         _pair_scope(scope, removed, added)
     if is_anchored:
-        release_contradicted(matching)
+        mend_contradicted(matching)
     for model, clone in plan.clones:
         links += link_clone(matching, model, clone, parser, alone)
     position.pair_closers(matching)
@@ -94,6 +95,7 @@ def _pair_scope(scope: Scope, removed: calls.Callees, added: calls.Callees) -> N
     if not scope.matching.trust_names:
         prefer_twins_in_place(scope)
     repair_labels(scope)
+    prefer_first_branch(scope)
 
 
 def _pair_unedited(scope: Scope) -> None:

@@ -20,6 +20,7 @@ _NUMBER = re.compile(r"(?<=[%!#\n])\d+(?:: +; preds = .*)?")
 # Each starts with a literal, which makes the search several times as quick.
 _METADATA, _GROUP = re.compile(r"!\d+"), re.compile(r"#\d+")
 _LOCAL = re.compile(r"%[-\w$.]+")
+_LATCH = b",!llvm.loop!"
 _SURE_VOTE, _MOVED_VOTE = 1000, 600
 """What a line that stayed or moved counts for, against one for a line that took another's place."""
 
@@ -98,8 +99,9 @@ def _vote(old: Lines, new: Lines, votes: Votes) -> list[str]:
     same: tuple[list[str], list[str]] = [], []
     loose: tuple[dict[int, Split], dict[int, Split]] = {}, {}
 
-    def vote(pairs: Iterable[tuple[str, str]], one: int, other: int, weight: int) -> None:
-        for pair in pairs:
+    def vote(one: int, other: int, weight: int) -> None:
+        roles = dict(_by_role(loose[1][other]))
+        for pair in [(name, roles[at]) for at, name in _by_role(loose[0][one]) if at in roles]:
             if pair[0][0] == "!" or _comment_above(old, one) == _comment_above(new, other):
                 votes[pair] += weight
 
@@ -119,26 +121,18 @@ def _vote(old: Lines, new: Lines, votes: Votes) -> list[str]:
             own |= {at: split_references(lines[at]) for at in span if _may_cite(lines[at])}
         for one, other in zip(range(start, stop), range(image, image_stop), strict=False):
             if one in loose[0] and other in loose[1]:
-                roles = dict(_by_role(loose[1][other]))
-                pairs = [(name, roles[at]) for at, name in _by_role(loose[0][one]) if at in roles]
-                vote(pairs, one, other, 1)
+                vote(one, other, 1)
     names = cited(same[0])
     for pair, times in Counter(zip(names, cited(same[1]), strict=False)).items():
         votes[pair] += _SURE_VOTE * times
-    # A line that moved keeps what it cites.
+    # A line that moved keeps what it cites. A branch that did may have become a loop's latch.
     places: dict[bytes, list[int]] = {}
     for other in reversed(loose[1]):
-        places.setdefault(sketches[1][other], []).append(other)
+        places.setdefault(sketches[1][other].removesuffix(_LATCH), []).append(other)
     for one, split in loose[0].items():
         names += split.references
-        if free := places.get(sketches[0][one]):
-            other = free.pop()
-            vote(
-                zip(split.references, loose[1][other].references, strict=False),
-                one,
-                other,
-                _MOVED_VOTE,
-            )
+        if free := places.get(sketches[0][one].removesuffix(_LATCH)):
+            vote(one, free.pop(), _MOVED_VOTE)
     return names
 
 

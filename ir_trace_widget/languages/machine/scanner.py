@@ -13,9 +13,9 @@ _MASK = "\0"
 # Slot indexes are printed for as long as the register allocator's analyses are alive.
 _SLOT_INDEX = re.compile(r"\d+B(?:\s+|$)")
 _LABEL = re.compile(r"(bb\.\d+)(.*):")
-# A location that the IR does not have is printed in full.
+# A location that the IR does not have is printed in full, with those that it was inlined at.
 _DEBUG = re.compile(
-    r",? debug-(?:location (?:!\d+|<0x\w+>|!DILocation\([^()]*\))|instr-number \d+)"
+    r",? debug-(?:location (?:!\d+|<0x\w+>|!DILocation\(.*?\)(?!\)|, \w+: ))|instr-number \d+)"
 )
 _PLACE = re.compile(r'; [^";]+:\d+[^";]*$')
 _NAME = re.compile(

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import Indel
 
 from ir_trace_widget.languages.llvm import locations as llvm_locations
 from ir_trace_widget.languages.llvm.lexing import NAME, symbols
-from ir_trace_widget.languages.machine.locations import CITATION
+from ir_trace_widget.languages.machine.locations import CITATION, line_frames
 from ir_trace_widget.plugin import Kind, Statements, Unit, action_of
 
 _BLOCK = re.compile(rf"%ir-block\.({NAME})|^\0\.([-\w$.]+)")
@@ -39,6 +39,9 @@ _MAX_CANDIDATES = 64
 _MAX_SHIFTS = 64
 _SHIFT_COST = 4
 
+Cited = int | str
+"""A location, by its number or by its line and column."""
+
 
 def selected_from(unit: Unit, machine: Statements, source: Unit, ir: Statements) -> dict[int, int]:
     """By structure first. Where there are locations, again among the instructions of each."""
@@ -47,6 +50,10 @@ def selected_from(unit: Unit, machine: Statements, source: Unit, ir: Statements)
     if homes is None:
         original.forget_names()
         homes = _aligned_homes(machine, original)
+    if original.has_places:
+        places = {at: _place(machine.forms[at].debug) for at in homes}
+        known = {at: place for at, place in places.items() if place in original.citing}
+        return _Selection(machine, original, homes, known).run()
     found = _Selection(machine, original, homes, {}).run()
     cited = {
         index: int(citation[1][1:])
@@ -60,6 +67,11 @@ def selected_from(unit: Unit, machine: Statements, source: Unit, ir: Statements)
     return _Selection(machine, original, homes, located).run()
 
 
+def _place(debug: str) -> str:
+    """As an anchor of LLVM IR spells it."""
+    return "".join(f"{frame.line}.{frame.column}" for frame in line_frames(debug)[:1])
+
+
 class _Original:
     """A function of LLVM IR. A block is its label, or the header for an entry that has none."""
 
@@ -68,8 +80,10 @@ class _Original:
         self.blocks: dict[int, list[int]] = defaultdict(list)
         self.labels: dict[str, int] = {}
         self.actions: dict[int, str] = {}
+        self.has_places = any(form.anchor for form in self.forms)
+        """Whether the dump defines the locations that it cites."""
         self.numbers: dict[int, int] = {}
-        self.citing: dict[int, list[int]] = defaultdict(list)
+        self.citing: dict[Cited, list[int]] = defaultdict(list)
         self.users: dict[int, list[int]] = defaultdict(list)
         self.by_clue: dict[tuple[int, str, str], list[int]] = {}
         self.callees: dict[int, str] = {}
@@ -91,7 +105,9 @@ class _Original:
             self.by_clue.setdefault((block, action, name), []).append(index)
         for producer in self.producers(index):
             self.users[producer].append(index)
-        if cited := llvm_locations.CITATION.search(line):
+        if form.anchor:
+            self.citing[form.anchor].append(index)
+        elif cited := llvm_locations.CITATION.search(line):
             self.numbers[index] = int(cited[1][1:])
             self.citing[self.numbers[index]].append(index)
 
@@ -168,7 +184,11 @@ def _landmarks(machine: Statements) -> Iterator[tuple[str, int]]:
 
 class _Selection:
     def __init__(
-        self, machine: Statements, ir: _Original, homes: dict[int, int], located: dict[int, int]
+        self,
+        machine: Statements,
+        ir: _Original,
+        homes: dict[int, int],
+        located: Mapping[int, Cited],
     ) -> None:
         self._machine, self._ir, self._homes, self._located = machine, ir, homes, located
         self._actions = {at: _action(*machine.forms[at][1:3]) for at in homes}
@@ -261,8 +281,9 @@ class _Selection:
         """The first of those that have been chosen least. A location rules all others out."""
         if index in self._found:
             return
-        if (number := self._located.get(index)) is not None:
-            candidates = [at for at in candidates if self._ir.numbers.get(at) == number]
+        if (cited := self._located.get(index)) is not None:
+            forms, numbers = self._ir.forms, self._ir.numbers
+            candidates = [at for at in candidates if (forms[at].anchor or numbers.get(at)) == cited]
         best = min(candidates, key=self._taken.__getitem__, default=None)
         if best is not None:
             self._found[index] = best
