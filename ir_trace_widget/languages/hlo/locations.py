@@ -31,7 +31,7 @@ class FrameTables:
 
     def _stack(self, metadata: str) -> Frames:
         fields = dict(_FIELD.findall(metadata))
-        stack, number = [], _number(fields, "stack_frame_id")
+        stack, number = list[Location](), _number(fields, "stack_frame_id")
         while frame := self._row("StackFrames", number):
             place = self._row("FileLocations", _number(frame, "file_location_id"))
             file = self._tables["FileNames"].get(_number(place, "file_name_id"), "")
