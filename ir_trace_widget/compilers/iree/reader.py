@@ -10,9 +10,18 @@ from typing import NamedTuple
 
 from ir_trace_widget.compilers.iree import FLAGS, logs_in
 from ir_trace_widget.compilers.iree.nesting import give_back_own_work, name_of, nest
+from ir_trace_widget.compilers.iree.phases import (
+    ABI,
+    EITHER,
+    GLOBAL,
+    OPENERS,
+    phase_after,
+    phases_of,
+)
 from ir_trace_widget.compilers.mlir.dumps import Dump, read_dumps
 from ir_trace_widget.compilers.mlir.operations import Outliner
 from ir_trace_widget.compilers.mlir.runs import Run, find_runs, start_at_contents
+from ir_trace_widget.compilers.mlir.states import States
 from ir_trace_widget.compilers.mlir.steps import trace_of_runs
 from ir_trace_widget.plugin import (
     Entry,
@@ -24,31 +33,15 @@ from ir_trace_widget.plugin import (
     as_programs,
 )
 
-# Nothing in a log marks a phase, so each is told by passes that open it. There are several, as
-# --mlir-print-ir-after-change leaves out those that did nothing.
-_OPENERS = {
-    "input": "AutoInputConversionPipeline IREEImportPublic",
-    "ABI": "ConvertStreamableOps WrapEntryPoints",
-    "preprocessing": "AssignTargetDevices AttrBasedPipeline",
-    "global optimisation": "WarnOnUninitializedValues LinalgQuantizedConvToConv "
-    "DetachElementwiseFromNamedOps EraseUnusedLinalgOperands ConvertElementwiseToLinalg "
-    "RaiseSpecialOps GeneralizeLinalgNamedOps InsertTensorBarriers FoldUnitExtentDims JitGlobals",
-    "dispatch creation": "InjectTensorTracing TensorPadToTensorInsertSlice FusionPreprocessing "
-    "ElementwiseOpFusion FormDispatchRegions",
-    "flow": "VerifyInputLegality InitializeEmptyTensors CaptureDynamicDims OutlineDispatchRegions",
-    "stream": "VerifyInput CloneToConsumers ConvertToStream",
-    "HAL": "AssignTargetDevices MaterializeInterfaces ConvertToHAL",
-    "VM": "SCFForLoopCanonicalization Conversion",
-}
-_PHASES = list(_OPENERS)
-_PASSES = [frozenset(names.split()) for names in _OPENERS.values()]
-_ABI, _GLOBAL = _PHASES.index("ABI"), _PHASES.index("global optimisation")
-
 _COMPOSITE = re.compile(r"(?<=xi8, \[)\n(?: .*\n)*(?=\]>)")
 
 NESTING_INFERRED = "Which passes ran which is inferred from IREE's usual pipeline."
 _TO_BE_SURE = f"{NESTING_INFERRED} Add --mlir-print-ir-before-all to be sure."
-_FIRST_TEXT = "The log does not hold the input, so the before is the first pass's output."
+_BETWEEN_PHASES = (
+    "Both phases run this pass where they meet, and the log does not tell which did here. "
+    "Leave out --mlir-print-ir-after-change to see."
+)
+_FIRST_TEXT = "The log does not hold the input, so the before has the first passes' output."
 
 
 class _Compile(NamedTuple):
@@ -93,10 +86,6 @@ def _with_composites_unwrapped(pool: SnapshotPool, snapshot: Snapshot) -> Snapsh
     return pool.from_text(text, "mlir")
 
 
-def _phase_after(phase: int, name: str) -> int:
-    return next((at for at in range(phase, len(_PHASES)) if name in _PASSES[at]), phase)
-
-
 def _compiles(dumps: Sequence[Dump]) -> list[_Compile]:
     compiles = [_Compile([])]
     current, phase = compiles[0], 0
@@ -104,9 +93,9 @@ def _compiles(dumps: Sequence[Dump]) -> list[_Compile]:
     for dump in dumps:
         name = dump.name.removesuffix("Pass")
         if outer and name == "JitGlobals":
-            current, phase, outer = outer, _GLOBAL, None
-        elif phase > _ABI and any(name in each for each in _PASSES[: _ABI + 1]):
-            is_nested = phase <= _GLOBAL and not outer
+            current, phase, outer = outer, GLOBAL, None
+        elif phase > ABI and any(name in each for each in OPENERS[: ABI + 1]):
+            is_nested = phase <= GLOBAL and not outer
             # The passes that convert an input are printed ahead of the one that ran them.
             earlier, start = current.dumps, len(current.dumps)
             while not is_nested and start > 1 and _is_input(earlier[start - 1]):
@@ -115,7 +104,7 @@ def _compiles(dumps: Sequence[Dump]) -> list[_Compile]:
             current, phase = _Compile(earlier[start:], is_nested), 0
             compiles.append(current)
             del earlier[start:]
-        phase = _phase_after(phase, name)
+        phase = phase_after(phase, name)
         current.dumps.append(dump)
     return compiles
 
@@ -134,7 +123,7 @@ def _read(
     if parents:
         start_at_contents(runs, parents, outliner, pool)
     for parent in parents:
-        _mend(parent, pool)
+        _mend(parent, outliner, pool)
     # IREE cleans up between any two steps, so a log without that is a selection.
     if not any(name_of(run).startswith(("Canonicalize", "CSE")) for run in distinct):
         for run in distinct:
@@ -146,13 +135,12 @@ def _read(
     return replace(trace, notes=(_TO_BE_SURE,) if parents else ())
 
 
-def _mend(parent: Run, pool: SnapshotPool) -> None:
+def _mend(parent: Run, outliner: Outliner, pool: SnapshotPool) -> None:
     give_back_own_work(parent, pool)
     if "before" in parent.texts:
         return
-    first = parent.children[0]
-    if first.operation is parent.operation and "after" in first.texts:
-        parent.texts["before"] = first.texts.get("before", first.texts["after"])
+    if start := _first_sight(parent, outliner, pool):
+        parent.texts["before"] = start
         parent.notes += (_FIRST_TEXT,)
         return
     # With no text to start from, it can only follow what it ran.
@@ -164,22 +152,38 @@ def _mend(parent: Run, pool: SnapshotPool) -> None:
     parent.children = []
 
 
+def _first_sight(parent: Run, outliner: Outliner, pool: SnapshotPool) -> Snapshot | None:
+    """The first dump of its operation, with the first of each function that was printed ahead."""
+    states, seen = States(outliner, pool), set()
+    for child in parent.children:
+        dump = child.dumps[0]
+        if child.operation is parent.operation and "after" in child.texts:
+            if seen:
+                return states.text_from_parts(dump.snapshot)
+            return child.texts.get("before", dump.snapshot)
+        if child.children or not child.operation:
+            break
+        if child.operation not in seen:
+            seen.add(child.operation)
+            states.record(None, dump.snapshot, dump.name)
+    return None
+
+
 def _in_phases(outermost: Sequence[Run]) -> Iterator[Run]:
     """Dispatches do not depend on each other, so the order that threads gave them can be undone."""
-    phase = 0
-    has_phases = any(name_of(run) in names for run in outermost for names in _PASSES)
-    for is_dispatch, group in groupby(outermost, lambda run: bool(_dispatch(run))):
+    general = [run for run in outermost if not _dispatch(run)]
+    names = [[name_of(run) for run, _ in top.walk()] for top in general]
+    phases = dict(zip(general, phases_of(names), strict=True))
+    for is_general, group in groupby(outermost, phases.__contains__):
         runs = list(group)
-        if is_dispatch:
+        if not is_general:
             places = {name: at for at, name in enumerate(dict.fromkeys(map(_dispatch, runs)))}
             runs.sort(key=lambda run: places[_dispatch(run)])
         for top in runs:
-            inner = [run for run, _ in top.walk()]
-            for run in () if is_dispatch else inner:
-                phase = _phase_after(phase, name_of(run))
-            general = _PHASES[phase] if has_phases else ""
-            for run in inner:
-                run.phase = f"code generation: {_dispatch(top)}" if is_dispatch else general
+            phase = phases[top] if is_general else f"code generation: {_dispatch(top)}"
+            for run, _ in top.walk():
+                run.phase = phase
+            top.notes += (_BETWEEN_PHASES,) * (is_general and EITHER in phase)
             yield top
 
 

@@ -52,10 +52,22 @@ def test_a_log_of_only_the_changes_has_the_same_nesting_and_phases():
     changed = json.loads(corpus("iree/a.expected.json").read_text())["changed_positions"]
     whole = as_printed(steps())
     listed = as_printed(read_data("".join(dumps()[at] for at in changed)).steps)
-    assert [(step.name, step.depth) for step in listed[5:]] == [
-        (whole[at].name, whole[at].depth) for at in changed[5:]
+    assert [(step.name, step.depth) for step in listed] == [
+        (whole[at].name, whole[at].depth) for at in changed
     ]
-    assert phases(listed) == phases(steps())
+    for step, at in zip(listed, changed, strict=True):
+        assert whole[at].phase in step.phase.split(" or ")
+    assert [phase for phase in phases(listed) if " or " in phase] == ["stream or HAL"]
+
+
+def test_a_phase_starts_where_compile_to_ends_the_one_before():
+    firsts = {phase: next(own).name for phase, own in groupby(steps(), lambda step: step.phase)}
+    assert [firsts[phase] for phase in ("dispatch creation", "flow", "stream", "VM")] == [
+        "VerifyMaterializedLayoutTargetPass",
+        "VerifyInputLegalityPass",
+        "VerifyInitializationOrderPass",
+        "InlinerPass",
+    ]
 
 
 def test_phases_come_in_order_with_a_dispatch_as_one():
