@@ -154,7 +154,7 @@ def _mend(parent: Run, outliner: Outliner, pool: SnapshotPool) -> None:
 
 def _first_sight(parent: Run, outliner: Outliner, pool: SnapshotPool) -> Snapshot | None:
     """The first dump of its operation, with the first of each function that was printed ahead."""
-    states, seen = States(outliner, pool), set()
+    states, seen = States(outliner, pool), set[object]()
     for child in parent.children:
         dump = child.dumps[0]
         if child.operation is parent.operation and "after" in child.texts:

@@ -11,6 +11,7 @@ STAGES = ("source", "ttir", "glir", "ttgir", "llir", "ptx", "amdgcn")
 
 _BANNER = re.compile(r"// -----// IR Dump (\w+) (\w+).*")
 _FIRST_PASSES = ("Inliner", "InlinerPass", "GluonInline")
+_LOG_SUFFIXES = (".log", ".txt", ".err", ".out", ".mlir")
 _KERNEL = re.compile(r"^ +tt\.func ", re.MULTILINE)
 
 
@@ -28,10 +29,15 @@ def is_log(entry: Entry) -> bool:
 
 
 def has_stages(folder: Entry) -> bool:
-    """Two at least: one text is no pipeline, and other compilers write `.ptx` files too."""
+    """Two, or one and a log: one text is no pipeline, and other compilers write `.ptx` too."""
     names = folder.children.keys()
     stems = [name.removesuffix("ttgir") for name in names if name.endswith(".ttgir")]
-    return any(sum(stem + stage in names for stage in STAGES) > 1 for stem in stems)
+    has_two = any(sum(stem + stage in names for stage in STAGES) > 1 for stem in stems)
+    return has_two or bool(stems and logs_in(folder))
+
+
+def logs_in(folder: Entry) -> list[Entry]:
+    return [each for each in folder.files() if each.name.endswith(_LOG_SUFFIXES) and is_log(each)]
 
 
 def is_folder(entry: Entry) -> bool:

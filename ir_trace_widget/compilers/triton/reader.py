@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
-from ir_trace_widget.compilers.triton import FLAGS, STAGES, has_stages, is_log
+from ir_trace_widget.compilers.triton import FLAGS, STAGES, has_stages, logs_in
 from ir_trace_widget.compilers.triton.steps import INTERNAL, Compile, Names, build_trace
 from ir_trace_widget.plugin import (
     Entry,
@@ -23,7 +23,6 @@ _BANNER = re.compile(
     r"|(?<=\*\*\* IR Dump )).*\n?"
 )
 _TO_LLVM = ("ConvertTritonGPUToLLVM", "ConvertTritonAMDGPUToLLVM")
-_LOG_SUFFIXES = (".log", ".txt", ".err", ".out", ".mlir")
 
 
 def read_log(entry: Entry) -> TraceRecord:
@@ -32,12 +31,11 @@ def read_log(entry: Entry) -> TraceRecord:
 
 def read_folder(entry: Entry) -> TraceRecord:
     folders = [each for each in (entry, *entry.folders()) if has_stages(each)]
-    logs = [each for each in entry.files() if each.name.endswith(_LOG_SUFFIXES) and is_log(each)]
     check_size(sum(file.size for folder in folders for file in folder.files()), entry.label)
     unclaimed = [stages for folder in folders for stages in _stage_files(folder)]
 
     def compiles() -> Iterator[Compile]:
-        for log in logs:
+        for log in logs_in(entry):
             for each in compiles_in(log):
                 own = next((stages for stages in unclaimed if _is_of(stages, each)), None)
                 if own:

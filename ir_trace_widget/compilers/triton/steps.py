@@ -120,7 +120,7 @@ def build_trace(compile_: Compile, pool: SnapshotPool, names: Names) -> TraceRec
         names.take(kernel, settings),
         tuple(replace(step, number=number) for number, step in enumerate(steps, 1)),
         warnings,
-        () if stages else (_NO_STAGES,),
+        () if "llir" in stages or not compile_.mlir_log else (_NO_STAGES,),
     )
 
 

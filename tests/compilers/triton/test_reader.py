@@ -185,3 +185,12 @@ def test_sizes_count_padding_and_are_not_guessed():
     assert (padded.buffers[0].size, padded.conflicts[0].kind) == (2 * (256 + 12), "past_arena")
     packed = plan_of(ALLOCATION, layout="#ttg.nvmma_shared<{fp4Padded = true}>")
     assert (packed.buffers, [each.name for each in packed.unplanned]) == ((), ["%a"])
+
+
+def test_a_log_beside_one_stage_file_opens_and_says_what_it_lacks():
+    kept = {
+        name: text for name, text in files_of(NVIDIA).items() if name.endswith(("log", "ttgir"))
+    }
+    record = read_folder(kept)
+    assert (len(kept), record.steps[-1].name) == (2, "LLVMDIScope")
+    assert "holds no assembly" in record.notes[0]
