@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -134,10 +134,13 @@ class Operation:
 
 def similarity(left: Sequence[str], right: Sequence[str]) -> float:
     """The share of words that two texts have in common, value names apart."""
-    first, second = (
-        set(_WORD.findall("\n".join(each[:_COMPARED_LINES]))) for each in (left, right)
-    )
+    first, second = (_words(tuple(each[:_COMPARED_LINES])) for each in (left, right))
     return len(first & second) / (len(first | second) or 1)
+
+
+@lru_cache(maxsize=4 * _SHORTLIST)
+def _words(lines: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(_WORD.findall("\n".join(lines)))
 
 
 def shared_children(left: Outline, right: Outline) -> float:

@@ -213,7 +213,8 @@ def _with_prefixes(lines: list[str], model: Sequence[str]) -> list[str]:
             if all(left == right or not (left and right) for left, right in prefixes):
                 respelled[line] = twin
     # A line that the pass changed has no twin, but its operation prints the attribute alike.
-    bare = {(_opcode(line), word) for line in other for word in _BARE_ARGUMENT.findall(line)}
+    opening = (line for line in other if "(<" in line)
+    bare = {(_opcode(line), word) for line in opening for word in _BARE_ARGUMENT.findall(line)}
     for line in own - other - respelled.keys() if bare else ():
         respelled[line] = _PREFIXED_ARGUMENT.sub(partial(_bared, bare, _opcode(line)), line)
     return [respelled.get(line, line) for line in lines]

@@ -97,7 +97,8 @@ def _extent(facts: list[LineFacts], start: int) -> Extent:
 MAX_REGION_DEPTH = 500
 MAX_SPELLING = 2000
 ALIAS_DEFINITION = re.compile(r"([#!][\w$.-]+) = (.*)", re.DOTALL)
-REFERENCE = re.compile(rf"{STRING}|(?<!\w)[#!][A-Za-z_][\w$.-]*")
+# A search skips ahead only if every branch starts with a literal.
+REFERENCE = re.compile(rf"({STRING}|#(?<!\w#)[A-Za-z_][\w$.-]*|!(?<!\w!)[A-Za-z_][\w$.-]*)")
 
 
 def expand_aliases(lines: tuple[str, ...], longest: int = MAX_SPELLING) -> tuple[str, ...]:
@@ -105,7 +106,9 @@ def expand_aliases(lines: tuple[str, ...], longest: int = MAX_SPELLING) -> tuple
     spellings: dict[str, str] = {}
 
     def expand(text: str) -> str:
-        return REFERENCE.sub(lambda found: spellings.get(found[0], found[0]), text)
+        parts = REFERENCE.split(text)
+        parts[1::2] = map(spellings.get, parts[1::2], parts[1::2])
+        return "".join(parts)
 
     definitions = {}
     for line in [line for line in lines if line.startswith(("#", "!"))]:

@@ -8,9 +8,9 @@ from ir_trace_widget.languages.mlir.lexing import ALIAS_DEFINITION, STRING
 from ir_trace_widget.plugin import BLANK_FORM, Form, Kind, Memo
 
 _MASK = "\0"
-_NAME = r"[%^][\w$.]+(?:-(?!>)[\w$.]*)*(?:#\d+)?"
-_VALUE = re.compile(f"({_NAME})")
-_VALUE_BESIDE_STRINGS = re.compile(f"{STRING}|//.*|({_NAME})")
+_NAME = r"[\w$.]+(?:-(?!>)[\w$.]*)*(?:#\d+)?"
+_VALUE = re.compile(f"([%^]{_NAME})")
+_VALUE_BESIDE_STRINGS = re.compile(rf"{STRING}|//.*|%{_NAME}|\^{_NAME}")
 _RESULTS = re.compile(rf"(?:{_MASK}(?::\d+)?\s*,?\s*)+=\s*")
 _RESULT_COUNT = re.compile(rf"{_MASK}(?::(\d{{1,4}})\b)?")
 _OPCODE = re.compile(r'"([^"]*)"|[\w$.]+')
@@ -27,7 +27,7 @@ _DISTINCT = re.compile(rf"{STRING}|(?<![\w.])distinct\[(\d+)\]")
 _VALUE_USERS = re.compile(r"// %\S+ is (?:used by %|unused$)")
 _SYMBOL = re.compile(rf"(?:\s+(?:private|public|nested|[a-z_]+))*\s+@([\w$.-]+|{STRING})\s*(\()?")
 _SYMBOL_ATTRIBUTE = re.compile(rf"\bsym_name = ({STRING})")
-_PARENTHESIS = re.compile(rf"{STRING}|(?<![\w.$@#!])loc\(|[()]")
+_PARENTHESIS = re.compile(rf"{STRING}|l(?<![\w.$@#!]l)oc\(|\(|\)")
 # A file or a name, or the digest of a long one: neither `unknown` nor an alias left undefined.
 _REAL_LOCATION = re.compile(r'"|#h[\da-f]{24}')
 _SPACE = re.compile(rf"({STRING})|(?<=[\w$])(\s)\s*(?=[\w$])|\s+")
@@ -136,8 +136,8 @@ def _mask(text: str) -> tuple[str, list[str]]:
     names = []
 
     def hide(found: re.Match[str]) -> str:
-        if found[1]:
-            names.append(found[1])
+        if found[0][0] in "%^":
+            names.append(found[0])
             return _MASK
         # The printer's comments only restate the branches: `// 2 preds: ^bb0, ^bb1`.
         return found[0] if found[0][0] == '"' else ""
