@@ -55,7 +55,7 @@ class Parser:
         self._modules: dict[Snapshot, Module] = {}
         self._continued: dict[Unit, list[range]] = {}
         self._statements: Recent[Unit, Statements] = Recent(
-            _KEPT_STATEMENTS, lambda statements: len(statements.forms)
+            _KEPT_STATEMENTS, lambda statements: len(statements.bare_forms)
         )
 
     def module(self, snapshot: Snapshot) -> Module:

@@ -51,7 +51,7 @@ def histogram(parser: Parser, units: Iterable[Unit]) -> dict[str, int]:
         form.opcode
         for unit in units
         for counted in [language_named(unit.language).counted]
-        for form in parser.statements(unit).forms
+        for form in parser.statements(unit).bare_forms
         if form.kind == counted and form.opcode
     )
     ranked = sorted(counts.items(), key=lambda each: (-each[1], each[0]))
@@ -66,7 +66,7 @@ def delta(before: dict[str, int], after: dict[str, int]) -> dict[str, int]:
 
 def output_count(parser: Parser, unit: Unit) -> int:
     """How many values a function's last return gives."""
-    for form in reversed(parser.statements(unit).forms):
+    for form in reversed(parser.statements(unit).bare_forms):
         if form.kind == Kind.OPERATION and is_return(form.opcode):
             return parser.syntaxes[unit.language].output_count(form)
     return 0

@@ -149,14 +149,15 @@ def in_one_scope(
     is_function: bool,
     reads: list[tuple[int, ...]] | None = None,
     shapes: list[int] | None = None,
+    names: Sequence[str] | None = None,
 ) -> Statements:
     """For SSA text of blocks that do not nest, where a use may come before its definition.
 
-    A parser that already knows what `Statements` calls the reads or the shapes may give them.
+    A parser that already knows what `Statements` calls the reads, shapes or names may give them.
     """
     if not is_function:
         unbound = [(UNBOUND,) * len(form.uses) for form in forms]
-        return Statements(forms, starts, [NO_PARENT] * len(forms), unbound)
+        return Statements(forms, starts, [NO_PARENT] * len(forms), unbound, names=names)
     # No loop in Python visits each statement, as this runs for every line of a log.
     if reads is None:
         values = dict(zip(chain.from_iterable(map(DEFS, forms)), count()))
@@ -175,7 +176,7 @@ def in_one_scope(
         elif kinds[index] is _HEADER:
             header = block = index
     parents += [block] * (len(forms) - len(parents))
-    return Statements(forms, starts, parents, reads, known_shapes=shapes)
+    return Statements(forms, starts, parents, reads, known_shapes=shapes, names=names)
 
 
 def digest(text: str) -> str:

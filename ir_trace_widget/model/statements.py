@@ -100,7 +100,8 @@ def several_lines(starts: Sequence[int]) -> Iterator[int]:
 class Statements:
     """A unit's statements as parallel lists. Values are numbered in order of definition."""
 
-    forms: list[Form]
+    bare_forms: list[Form]
+    """The forms, whose names may be placeholders if there are `names`."""
     starts: list[int]
     """Each statement's first line, from 0 within the unit, and last the line count."""
     parents: list[int]
@@ -111,10 +112,31 @@ class Statements:
     problem: str = ""
     """Why the text was read as plain lines, if it was."""
     known_shapes: list[int] | None = None
+    names: Sequence[str] | None = None
+    """Each value's name, from the parser of a numbered language that shares its forms.
+
+    One of `bare_forms` then stands for all statements that differ in bound names alone.
+    """
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        if self.names is None:
+            return self.bare_forms
+        return list(map(self.form, range(len(self.bare_forms))))
+
+    def form(self, index: int) -> Form:
+        """One of `forms`, without making the others."""
+        form, names = self.bare_forms[index], self.names
+        if names is None or not (form.defs or form.uses):
+            return form
+        defs = tuple(names[self.first_values[index] : self.first_values[index + 1]])
+        read = zip(self.reads[index], form.uses, strict=True)
+        uses = tuple([name if value == UNBOUND else names[value] for value, name in read])
+        return tuple.__new__(Form, (*form[:5], defs, uses, *form[7:]))
 
     @cached_property
     def _def_counts(self) -> list[int]:
-        return list(map(len, map(DEFS, self.forms)))
+        return list(map(len, map(DEFS, self.bare_forms)))
 
     @cached_property
     def first_values(self) -> list[int]:
@@ -133,7 +155,7 @@ class Statements:
     @cached_property
     def shapes(self) -> list[int]:
         """Each form's `shape`."""
-        return self.known_shapes or list(map(hash, map(_SHAPE, self.forms)))
+        return self.known_shapes or list(map(hash, map(_SHAPE, self.bare_forms)))
 
     def at_line(self, line: int) -> int:
         return bisect_right(self.starts, line) - 1

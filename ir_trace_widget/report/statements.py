@@ -1,9 +1,9 @@
 """A unit's statements as columns, for the viewer. js/src/payload/table.ts reads them."""
 
 from itertools import chain, compress, count, repeat
-from operator import eq, ne, sub
+from operator import contains, ne, sub
 
-from ir_trace_widget.model.statements import DEFS, UNBOUND, USES, Form, Statements, Unit
+from ir_trace_widget.model.statements import DEFS, UNBOUND, Form, Statements, Unit
 from ir_trace_widget.report.stored import Json, Numbering, column
 
 Template = tuple[int, str, str, str, str, int, int, int]
@@ -19,10 +19,10 @@ class TableEncoder:
         self._kept: list[list[Form]] = []
 
     def encode(self, unit: Unit, statements: Statements) -> Json:
-        forms, reads, known = statements.forms, statements.reads, self._template_of
+        forms, reads, known = statements.bare_forms, statements.reads, self._template_of
         self._kept.append(forms)
         values = list(chain.from_iterable(reads))
-        names = "\n".join(chain.from_iterable(map(DEFS, forms)))
+        names = "\n".join(statements.names or chain.from_iterable(map(DEFS, forms)))
         # Numbered values have the same names from pass to pass.
         shared = min(len(names), len(self._names))
         shared *= names.isascii() and names[:shared] == self._names[:shared]
@@ -34,8 +34,12 @@ class TableEncoder:
             # Differences repeat where positions do not.
             "reads": column(list(map(sub, values, [0, *values]))),
         }
-        uses = chain.from_iterable(map(USES, forms))
-        unbound = UNBOUND in values and list(compress(uses, map(eq, values, repeat(UNBOUND))))
+        unbound = UNBOUND in values and [
+            name
+            for at in compress(count(), map(contains, reads, repeat(UNBOUND)))
+            for value, name in zip(reads[at], forms[at].uses, strict=True)
+            if value == UNBOUND
+        ]
         optional = {
             "lengths": len(forms) < len(unit.lines)
             and column(list(map(sub, statements.starts[1:], statements.starts))),

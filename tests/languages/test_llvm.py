@@ -1,10 +1,15 @@
+import random
 import re
 from collections import Counter
 
 import pytest
 from llvmlite import binding
 
-from ir_trace_widget.model.statements import Kind
+from ir_trace_widget.languages.llvm.lexing import find_functions, line_facts, statement_starts
+from ir_trace_widget.languages.llvm.lines import ENTRY, LineReader
+from ir_trace_widget.languages.llvm.scanner import Scanner
+from ir_trace_widget.model.statements import Kind, statement_texts
+from ir_trace_widget.plugin import Memo, in_one_scope
 from ir_trace_widget.registry import detect_language
 from tests.corpus import ROOT
 from tests.parsed import definers, parsed_functions, parsed_units
@@ -70,6 +75,42 @@ def test_definitions_and_uses_agree_with_llvms_own_parser(name):
     ours = parsed_functions(sample(name), "llvm")
     assert detect_language(sample(name)) == "llvm"
     assert {name: list(read_by_us(statements)) for name, statements in ours.items()} == theirs
+
+
+def scanned_one_by_one(lines):
+    starts, forms = statement_starts(lines, Memo(line_facts)), Scanner().forms
+    texts = statement_texts(lines, starts)
+    return in_one_scope([forms[text.strip()] for text in texts], starts, is_function=True)
+
+
+EDITS = [
+    (r"%(\d+)", r"%\g<1>1"),
+    (r"%(\d+)", r"%v\1"),
+    (r"%(\d+)", r"%\1x"),
+    (r"\bi32\b", "%7"),
+    (r"\bi32\b", "i16"),
+    (r"$", " ; was %3"),
+    (r"$", ","),
+    (r"^  ", "    "),
+    (r".*", ""),
+    (r"; preds.*", ""),
+]
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.glob("*.ll")))
+def test_reading_lines_by_their_like_equals_scanning_each(name):
+    text, chance, reader = sample(name).split("\n"), random.Random(name), LineReader()
+    for _, start, stop in find_functions(text)[:4]:
+        lines = text[start:stop][:150]
+        for _ in range(25):
+            read, expected = reader.statements(lines, is_function=True), scanned_one_by_one(lines)
+            assert (read.starts, read.parents) == (expected.starts, expected.parents)
+            assert (read.reads, read.shapes) == (expected.reads, expected.shapes)
+            for form, other in zip(read.forms, expected.forms, strict=True):
+                assert form._replace(uses=()) == other._replace(uses=())
+                assert all(a in (b, ENTRY) for a, b in zip(form.uses, other.uses, strict=True))
+            at, lines = chance.randrange(len(lines)), list(lines)
+            lines[at] = re.sub(*chance.choice(EDITS), lines[at], count=1)
 
 
 def test_typed_pointers_to_named_types_are_types():

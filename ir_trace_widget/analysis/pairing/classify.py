@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, compress, count, repeat
-from operator import contains, mul, ne, sub
+from operator import contains, is_not, ne, sub
 from typing import Any
 
 from ir_trace_widget.analysis import changes as change
@@ -21,6 +21,7 @@ _WHEN_PLACELESS = {
     Kind.DEBUG: change.DEBUG,
     Kind.DEFINITION: change.FORMAT,
 }
+_IF_RENAMED = [0, change.NAMES].__getitem__
 _LINE_WEIGHT = 1 << 20
 _WEIGHTS = [1 if kind in _WHEN_PLACELESS else _LINE_WEIGHT for kind in Kind]
 # Names that a statement's form does not hold: aliases, and the blocks in a printer's comment.
@@ -41,11 +42,10 @@ def classify(matching: Matching, plan: UnitPlan) -> list[int]:
     for old, found in zip(loose, _plain_changes(matching, loose), strict=True):
         changes[old] = found
     for old in [at for at in loose if changes[at] < 0]:
-        form, new = before.forms[old], forward[old]
-        if new < 0:
-            changes[old] = existence_change(form, change.DELETED)
+        if (new := forward[old]) < 0:
+            changes[old] = existence_change(before.forms[old], change.DELETED)
             continue
-        other, reads = after.forms[new], after.reads[new]
+        form, other, reads = before.named(old), after.named(new), after.reads[new]
         same_reads = tuple(map(image, before.reads[old])) == reads
         if same_reads and form is other:
             found = 0
@@ -54,7 +54,7 @@ def classify(matching: Matching, plan: UnitPlan) -> list[int]:
             if form.defs != other.defs or form.uses != other.uses:
                 found |= change.NAMES
         else:
-            found = _form_changes(form, other) | _value_changes(matching, old, new)
+            found = _form_changes(form, other) | _value_changes(matching, old, new, form, other)
         if found & change.OPERATION and old in matching.unedited:
             found ^= change.OPERATION
         if texts[old] != others[new] and (not found or layouts[texts[old]] != layouts[others[new]]):
@@ -80,14 +80,16 @@ def _settled_changes(matching: Matching) -> tuple[list[int], Sequence[int]]:
     loose.update(matching.released, matching.readers(matching.released, everything))
     for old, new, size in matching.settled:
         own, other = slice(old, old + size), slice(new, new + size)
-        texts, forms = (
-            (before.texts[own], after.texts[other]),
-            (before.forms[own], after.forms[other]),
-        )
+        texts = before.texts[own], after.texts[other]
+        forms = before.forms[own], after.forms[other]
+        if before.shares_forms and after.shares_forms:
+            changes[own] = map(_IF_RENAMED, map(ne, *texts))
+            loose.update(compress(count(old), map(is_not, *forms)))
+            continue
         if texts[0] == texts[1] and forms[0] == forms[1]:
             continue
         renamed = list(map(ne, *texts))
-        changes[own] = map(mul, renamed, repeat(change.NAMES))
+        changes[own] = map(_IF_RENAMED, renamed)
         loose.update(differing(renamed, map(ne, *forms), old))
         if any(map(DEBUG, chain(*forms))):
             loose.update(differing(map(DEBUG, forms[0]), map(DEBUG, forms[1]), old))
@@ -106,6 +108,7 @@ def _plain_changes(matching: Matching, olds: Sequence[int]) -> list[int]:
     image, names = matching.values.__getitem__, change.NAMES
     forms, texts, reads, parents = after.forms, after.texts, after.reads, after.parents
     whole: list[Any] = [before.forms, before.texts, before.reads, before.parents, forward]
+    is_shared = before.shares_forms and after.shares_forms
     is_all = len(olds) == len(before.forms)
     columns = whole if is_all else [map(column.__getitem__, olds) for column in whole]
     return [
@@ -114,7 +117,9 @@ def _plain_changes(matching: Matching, olds: Sequence[int]) -> list[int]:
         else 0
         if text == texts[new] and form == forms[new]
         else names
-        if form[2:5] == (other := forms[new])[2:5]
+        if form is (other := forms[new]) and is_shared
+        else names
+        if form[2:5] == other[2:5]
         and form[5:7] != other[5:7]
         and len(form.defs) == len(other.defs)
         and UNBOUND not in read
@@ -134,9 +139,8 @@ def _form_changes(form: Form, other: Form) -> int:
     )
 
 
-def _value_changes(matching: Matching, old: int, new: int) -> int:
+def _value_changes(matching: Matching, old: int, new: int, form: Form, other: Form) -> int:
     before, after = matching.before, matching.after
-    form, other = before.forms[old], after.forms[new]
     images = [matching.values[value] for value in before.reads[old]]
     # A name that nothing here defines is global: its spelling is its identity.
     olds = [name if at == UNBOUND else at for at, name in zip(images, form.uses, strict=True)]

@@ -48,7 +48,7 @@ class _WrittenOut:
         self._reads: list[tuple[Path, tuple[int, ...]]] = []
         self._values: dict[tuple[Path, int], int] = {}
         self._aliases: dict[tuple[Path, int], tuple[Path, int]] = {}
-        kinds = [form.kind for form in parser.statements(caller).forms]
+        kinds = [form.kind for form in parser.statements(caller).bare_forms]
         self._header = kinds.index(Kind.HEADER) if Kind.HEADER in kinds else NO_PARENT
         self._write(caller, (), NO_PARENT)
 
@@ -56,9 +56,9 @@ class _WrittenOut:
         """Gives the block that is open at its end."""
         statements = self._parser.statements(unit)
         places, block = {NO_PARENT: outer}, outer
-        for index, form in enumerate(statements.forms):
+        for index, form in enumerate(statements.bare_forms):
             parent = statements.parents[index]
-            is_top = parent < 0 or statements.forms[parent].kind == Kind.HEADER
+            is_top = parent < 0 or statements.bare_forms[parent].kind == Kind.HEADER
             if path and (parent < 0 or (is_top and form.kind == Kind.CLOSER)):
                 places[index] = outer
                 continue
@@ -88,13 +88,15 @@ class _WrittenOut:
 
     def _bind(self, caller: Statements, call: int, path: Path, callee: Statements) -> None:
         inner = (*path, call)
-        header = next((at for at, each in enumerate(callee.forms) if each.kind == Kind.HEADER), 0)
+        header = next(
+            (at for at, each in enumerate(callee.bare_forms) if each.kind == Kind.HEADER), 0
+        )
         parameters = range(*callee.first_values[header : header + 2])
         # Constants are no values, so with some among the arguments their order tells nothing.
         if len(parameters) == len(caller.reads[call]):
             for parameter, argument in zip(parameters, caller.reads[call], strict=True):
                 self._aliases[inner, parameter] = path, argument
-        returns = [at for at, form in enumerate(callee.forms) if is_return(form.opcode)]
+        returns = [at for at, form in enumerate(callee.bare_forms) if is_return(form.opcode)]
         results = range(*caller.first_values[call : call + 2])
         for result, value in zip(
             results, callee.reads[returns[-1]] if returns else (), strict=False
@@ -137,7 +139,7 @@ def pair_inlined(
         own = olds[index] if not path else before.spans[unit][index] if is_gone else UNPAIRED
         if own >= 0 and matching.forward[own] == UNPAIRED:
             matching.pair(own, news[image])
-        if path and parser.statements(unit).forms[index].kind == Kind.OPERATION:
+        if path and parser.statements(unit).bare_forms[index].kind == Kind.OPERATION:
             if matching.backward[news[image]] == UNPAIRED:
                 matching.backward[news[image]] = LINKED
             line = matching.line_before(unit) + parser.statements(unit).starts[index]
@@ -150,11 +152,11 @@ def _with_calls_written_out(
     parser: Parser, caller: Unit, after: Statements, callees: Callees, vanished: set[Unit]
 ) -> _WrittenOut:
     """A call is inlined if its callee's body lines up with the text after, and it does not."""
-    spelled = {form.operation for form in after.forms if is_calling(form.opcode)}
+    spelled = {form.operation for form in after.bare_forms if is_calling(form.opcode)}
     shapes: Memo[Unit, list[Hashable]] = Memo(
-        lambda unit: _loosely(parser.statements(unit).forms, callees)
+        lambda unit: _loosely(parser.statements(unit).bare_forms, callees)
     )
-    wanted = _loosely(after.forms, callees)
+    wanted = _loosely(after.bare_forms, callees)
     inlined: set[Path] = set()
     written = _WrittenOut(parser, caller, callees, inlined)
     for depth in range(_MAX_DEPTH):
@@ -205,7 +207,7 @@ def link_clone(
     links = []
     for index, image in enumerate(match(model, statements, clone)):
         is_free = image >= 0 and matching.backward[news[image]] == UNPAIRED
-        if is_free and statements.forms[index].kind == Kind.OPERATION:
+        if is_free and statements.bare_forms[index].kind == Kind.OPERATION:
             matching.backward[news[image]] = LINKED
             line = matching.line_before(model) + statements.starts[index]
             links.append(Link("copied", line, matching.after.starts[news[image]]))

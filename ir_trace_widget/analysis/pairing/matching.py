@@ -35,6 +35,8 @@ class Program:
         self.parsed = parsed
         self.spans: dict[Unit, range] = {}
         self.forms: list[Form] = []
+        """Bare ones. `named` gives a statement's form with its names."""
+        self.shares_forms = all(each.names is not None for each in parsed.values())
         self.shapes: list[int] = []
         self.texts: list[str] = []
         self.starts: list[int] = []
@@ -46,14 +48,15 @@ class Program:
         self.overwrites: dict[int, int] = {}
         for unit, statements in parsed.items():
             self._append(unit, statements)
+        self.first_values.append(len(self.owners))
         # Index -1 lands here, so an unbound read needs no test of its own.
         self.owners.append(UNBOUND)
 
     def _append(self, unit: Unit, statements: Statements) -> None:
         first, value, line = len(self.forms), len(self.owners), self.module.start_of[unit]
-        count = len(statements.forms)
+        count = len(statements.bare_forms)
         self.spans[unit] = range(first, first + count)
-        self.forms += statements.forms
+        self.forms += statements.bare_forms
         self.shapes += statements.shapes
         self.texts += statement_texts(unit.lines, statements.starts)
         is_level = count == len(unit.lines)
@@ -72,6 +75,10 @@ class Program:
         self.first_values += _shifted(statements.first_values[:-1], value)
         self.owners += _shifted(statements.owners, first)
         self.overwrites |= {value + new: value + old for new, old in statements.overwrites.items()}
+
+    def named(self, index: int) -> Form:
+        unit, _ = self.module.locate(self.starts[index])
+        return self.parsed[unit].form(index - self.spans[unit].start)
 
     def several_lines(self) -> Iterator[int]:
         """The statements that take more than one line."""

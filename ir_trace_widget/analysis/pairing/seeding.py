@@ -40,6 +40,18 @@ def settle(matching: Matching, olds: range, news: range) -> None:
                 insort(matching.settled, Settled(cut + 1, new + cut + 1 - old, stop - cut - 1))
 
 
+def pair_in_order(matching: Matching, olds: range, news: range) -> None:
+    """Of two functions with the same reads and parents."""
+    whole = Settled(olds.start, news.start, len(olds))
+    # Only shared forms tell at a glance which of these were edited.
+    is_shared = matching.before.shares_forms and matching.after.shares_forms
+    if is_shared and olds and _pair_stretch(matching, *whole):
+        insort(matching.settled, whole)
+    else:
+        for pair in zip(olds, news, strict=True):
+            matching.pair(*pair)
+
+
 def _doubtful(matching: Matching, old: int, new: int, size: int) -> Iterator[int]:
     before, after = matching.before, matching.after
     own, other = slice(old, old + size), slice(new, new + size)

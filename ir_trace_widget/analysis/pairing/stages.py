@@ -11,7 +11,7 @@ from ir_trace_widget.analysis.pairing.likeness import Keys, Likeness
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.pairing.repair import prefer_twins_in_place, repair, repair_labels
 from ir_trace_widget.analysis.pairing.result import NOTHING, Link
-from ir_trace_widget.analysis.pairing.seeding import settle
+from ir_trace_widget.analysis.pairing.seeding import pair_in_order, settle
 from ir_trace_widget.analysis.pairing.units import UnitPlan
 from ir_trace_widget.model.statements import ANCHOR, Kind, Module, Statements, Unit
 from ir_trace_widget.parser import Parser
@@ -38,8 +38,7 @@ def match(matching: Matching, plan: UnitPlan, parser: Parser) -> list[Link]:
         spans = before.spans[old], after.spans[new]
         is_free = max(matching.forward[spans[0].start : spans[0].stop]) == UNPAIRED
         if is_free and _have_one_structure(plan.before[old], plan.after[new]):
-            for pair in zip(*spans, strict=True):
-                matching.pair(*pair)
+            pair_in_order(matching, *spans)
             continue
         _pair_headers(matching, *spans)
         likeness.set_apart_by_allocation(matching, old, new)
@@ -159,7 +158,9 @@ def _have_one_structure(old: Statements, new: Statements) -> bool:
     if old.reads != new.reads or old.parents != new.parents:
         return False
     edited = [
-        (a, b) for a, b in zip(old.forms, new.forms, strict=True) if a.operation != b.operation
+        (a, b)
+        for a, b in zip(old.bare_forms, new.bare_forms, strict=True)
+        if a.operation != b.operation
     ]
     # An operation that turns up at another place has moved, and is not two edits.
     is_moved = {a.operation for a, _ in edited} & {b.operation for _, b in edited}

@@ -138,4 +138,4 @@ def _renamed(
 
 
 def _body(statements: Statements) -> tuple[str, ...]:
-    return tuple(form.operation for form in statements.forms if form.kind == Kind.OPERATION)
+    return tuple(form.operation for form in statements.bare_forms if form.kind == Kind.OPERATION)

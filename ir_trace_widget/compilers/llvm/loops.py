@@ -15,13 +15,12 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from ir_trace_widget.compilers.llvm.bodies import Block, Lines, is_number, split_blocks
 from ir_trace_widget.compilers.llvm.numbering import Numbering, outline, sketch
-from ir_trace_widget.languages.llvm.lexing import EXITS, LOOP, NAME, PREHEADER
+from ir_trace_widget.languages.llvm.lexing import EXITS, LOOP, NAME, NUMBERED, PREHEADER
 from ir_trace_widget.plugin import Memo
 
 _DEFINITION = re.compile(r"^(?:  %(?=\d+ = )|(?=\d+:))(\d{1,9})", re.MULTILINE)
 # The same after a line feed, a literal that makes the search several times as quick.
 _NEXT_DEFINITION = re.compile(r"\n(?:  %(?=\d+ = )|(?=\d+:))(\d{1,9})")
-_NUMBERED = re.compile(r"(%|\n(?=\d+:))(\d{1,9})\b")
 _VALUE = re.compile(rf"%({NAME})")
 _COPY = 100_000_000
 """Added to a number, it makes one that the function does not use."""
@@ -300,10 +299,11 @@ class _Splice:
                     wanted += 1
                 following, self._numbers[name] = wanted + 1, str(wanted)
                 used.add(wanted)
-        own = [f"\n{text}" for _, text in layout if text is not None]
-        outside = iter(self._renumbered("\0".join(own)).split("\0"))
+        own = [text for _, text in layout if text is not None]
+        # With a `%` before it, a label is renumbered like a value.
+        outside = iter(self._renumbered("\0%".join(("", *own))).split("\0%")[1:])
         return "\n\n".join(
-            "\n".join(self._printed[label].lines) if text is None else next(outside)[1:]
+            "\n".join(self._printed[label].lines) if text is None else next(outside)
             for label, text in layout
         )
 
@@ -312,11 +312,12 @@ class _Splice:
         return f"{UNKNOWN}{name}"
 
     def _renumbered(self, text: str) -> str:
-        parts = _NUMBERED.split(text)
-        numbers = self._numbers
-        for name in set(parts[2::3]) - numbers.keys():
-            numbers[name] = name if int(name) < self._first else self._unknown(name)
-        parts[2::3] = map(numbers.__getitem__, parts[2::3])
+        parts = NUMBERED.split(text)
+        images = {f"%{old}": f"%{new}" for old, new in self._numbers.items()}
+        for name in set(parts[1::2]) - images.keys():
+            is_kept = not is_number(name[1:]) or int(name[1:]) < self._first
+            images[name] = name if is_kept else f"%{self._unknown(name[1:])}"
+        parts[1::2] = map(images.__getitem__, parts[1::2])
         return "".join(parts).replace(_FINAL, "")
 
     def _layout(self, taken: dict[str, list[int]]) -> list[tuple[str, str | None]]:

@@ -19,7 +19,7 @@ _ADDRESS = re.compile(rf"{STRING}|;.*|(blockaddress\(\s*(@{NAME})\s*,\s*)%({NAME
 def entry_label(statements: Statements) -> int | None:
     """The index of the entry block's label, if it has one."""
     is_inside = False
-    for index, form in enumerate(statements.forms):
+    for index, form in enumerate(statements.bare_forms):
         if is_inside and form.kind in (Kind.LABEL, Kind.OPERATION):
             return index if form.kind == Kind.LABEL else None
         is_inside |= form.kind == Kind.HEADER and form.opcode == "define"
@@ -41,9 +41,9 @@ def without_label(statements: Statements, label: int) -> Statements:
 
 def with_addresses_resolved(lines: tuple[str, ...]) -> tuple[str, ...]:
     """A `blockaddress` may stand outside its function, so it and its block get a shared number."""
-    citing = [at for at, line in enumerate(lines) if "blockaddress" in line]
-    if not citing:
+    if "blockaddress" not in "".join(lines):
         return lines
+    citing = [at for at, line in enumerate(lines) if "blockaddress" in line]
     cited = (found for at in citing for found in _ADDRESS.finditer(lines[at]) if found[1])
     taken = set(map(_block, cited))
     resolved, numbers = list(lines), dict[tuple[str, str], int]()

@@ -1,146 +1,196 @@
-"""Reading statements at a cost that follows distinct lines.
+"""Reading statements at a cost that follows distinct shapes of line.
 
-A renumbered line is read by the first one that differed from it in numbers alone. Where all values
-are numbered in order, as compilers print them, a line also tells by itself which it reads.
+A pass renumbers most of a function. So the numbers are lifted out of all its text at once, and each
+line is read by the first one that differed from it in those alone.
 """
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import chain, compress, count
-from operator import itemgetter, not_
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, chain, compress, count, repeat
+from operator import eq, itemgetter, ne, not_
+from typing import Any, NamedTuple, TypeVar
 
-from ir_trace_widget.languages.llvm.lexing import LABEL, is_define, line_facts, statement_starts
+from ir_trace_widget.languages.llvm.lexing import (
+    EMPTY_COMMENT,
+    LABEL,
+    NAME,
+    NUMBERED,
+    is_define,
+    line_facts,
+    statement_starts,
+)
 from ir_trace_widget.languages.llvm.scanner import Scanner
-from ir_trace_widget.plugin import UNBOUND, Form, Kind, Memo, Statements, in_one_scope
+from ir_trace_widget.plugin import UNBOUND, Form, Memo, Statements, in_one_scope
 
 ENTRY = "%(entry)"
 """What an entry block with no label is read as. Its number only counts the arguments."""
-_NUMBERED = re.compile(r"(%\d+)(?![-\w$.])")
-_LABEL = re.compile(r"(\d+):(?: +;|$)")
+_LABELLED = re.compile(rf"\n(?![ \n])({NAME}):(?: +; preds = .*)?$", re.MULTILINE | re.ASCII)
+_LABEL_END = "\0:"
+_AS_NAME = f"\n%{{}}{_LABEL_END}".format
 _ANY = "%0"
-_NAMED = 10**9
-"""In place of the value of a name that is no number."""
-_MOST_LINES = 40_000
-"""Few are met again after a few passes, and they are quicker to let go of while still warm."""
+_DEFINED, _READ, _NO_NAME = b"d", b"r", b"-"
+_IS_DEFINED, _IS_READ, _IS_NAME = (
+    bytes(code in wanted for code in range(256)) for wanted in (_DEFINED, _READ, _DEFINED + _READ)
+)
+_Item = TypeVar("_Item")
 
-_Record = tuple[Form, tuple[int, ...], int, int]
-"""A form, the values that it reads, its shape, and one more than the value that it defines."""
-_FORM, _READS, _SHAPE, _DEFINED = map(itemgetter, range(4))
-_new_tuple = tuple.__new__
+
+class _Pattern(NamedTuple):
+    """What all statements share that differ in numbered names alone."""
+
+    form: Form
+    shape: int
+    uses: int
+    lifted: bytes
+    """The role of each number in the text."""
+    roles: bytes
+    """That of each of the form's names."""
+    spelled: tuple[str, ...]
+    """The form's names, with an empty one for each that is lifted."""
+
+
+_FORM, _SHAPE, _USES, _LIFTED, _ROLES, _SPELLED = map(itemgetter, range(6))
 
 
 class LineReader:
     def __init__(self) -> None:
         self.forms = Scanner().forms
         self.facts = Memo(line_facts)
-        self._models = Memo(self._model)
-        self._numberings: Memo[int | None, _Numbering] = Memo(
-            lambda entry: _Numbering(entry, self.forms, self._models)
+        self._of_text = Memo(self._shared_pattern)
+        self._of_line = Memo[str, _Pattern | None](
+            lambda line: self._of_text[line] if _is_shared(line) else None
         )
+        self._outside = Memo[str, Form | None](
+            lambda line: self._form([line]) if _is_shared(line) else None
+        )
+        self._latest: tuple[Sequence[str], Statements] | None = None
 
     def statements(self, lines: Sequence[str], *, is_function: bool) -> Statements:
-        if sum(map(len, self._numberings.values())) > _MOST_LINES:
-            for each in self._numberings.values():
-                each.clear()
-        entry = self._entry(lines) if is_function else None
-        numbering = self._numberings[entry]
-        records: list[Any] = list(map(numbering.__getitem__, lines))
-        partial = [] if all(records) else list(compress(count(), map(not_, records)))
-        starts = statement_starts(lines, self.facts, partial)
-        if partial:
-            records = list(map(records.__getitem__, starts[:-1]))
-            for at in {bisect_right(starts, line) - 1 for line in partial}:
-                text = "\n".join(lines[starts[at] : starts[at + 1]])
-                records[at] = numbering.record(self.forms[text.strip()])
-        reads = None
-        if entry is not None:
-            defined = list(filter(None, map(_DEFINED, records)))
-            total, reads = entry + len(defined), list(map(_READS, records))
-            is_in_order = defined == list(range(entry + 1, total + 1))
-            if not is_in_order or max(chain.from_iterable(reads), default=0) >= total:
-                reads = None
-        forms, shapes = list(map(_FORM, records)), list(map(_SHAPE, records))
-        return in_one_scope(forms, starts, is_function=is_function, reads=reads, shapes=shapes)
+        if not is_function:
+            forms, starts = self._by_statement(
+                lines, self._outside, lambda at: self._form(lines[at])
+            )
+            defs = [name for form in forms for name in form.defs]
+            return in_one_scope(forms, starts, is_function=False, names=defs)
+        latest = self._latest
+        statements = (latest and self._edited_in_place(*latest, lines)) or self._function(lines)
+        self._latest = lines, statements
+        return statements
 
-    def _entry(self, lines: Sequence[str]) -> int | None:
-        """The entry block's number, if it has no label."""
+    def _edited_in_place(
+        self, others: Sequence[str], known: Statements, lines: Sequence[str]
+    ) -> Statements | None:
+        """Another function's statements with a few forms replaced, if all names stay put."""
+        if len(others) != len(lines) or EMPTY_COMMENT in lines[:1]:
+            return None
+        forms, shapes = list(known.bare_forms), list(known.shapes)
+        for line in compress(count(), map(ne, others, lines)):
+            old, new = NUMBERED.split(others[line]), NUMBERED.split(lines[line])
+            was, now = (self._of_line[_ANY.join(parts[::2])] for parts in (old, new))
+            at = known.at_line(line)
+            if not (was and now and was.form is forms[at] and old[1::2] == new[1::2]):
+                return None
+            if was[2:] != now[2:] or was.form.kind != now.form.kind:
+                return None
+            forms[at], shapes[at] = now.form, now.shape
+        return replace(known, bare_forms=forms, known_shapes=shapes)
+
+    def _function(self, lines: Sequence[str]) -> Statements:
+        parts = _LABELLED.split("\n".join(lines))
+        parts[1::2] = map(_AS_NAME, parts[1::2])
+        parts = NUMBERED.split("".join(parts))
+        masked = _ANY.join(parts[::2]).split("\n")
+        patterns, starts = self._by_statement(
+            masked, self._of_line, lambda own: self._pattern(masked[own], lines[own])
+        )
+        roles, names = b"".join(map(_ROLES, patterns)), parts[1::2]
+        lifted = b"".join(map(_LIFTED, patterns))
+        if lifted != roles:
+            numbers = compress(names, lifted.translate(_IS_NAME))
+            names = [at or next(numbers) for at in chain.from_iterable(map(_SPELLED, patterns))]
+        defs, uses = (list(compress(names, roles.translate(at))) for at in (_IS_DEFINED, _IS_READ))
+        forms, reads = _bound(patterns, defs, uses, self._entry(lines))
+        shapes = list(map(_SHAPE, patterns))
+        return in_one_scope(forms, starts, is_function=True, reads=reads, shapes=shapes, names=defs)
+
+    def _by_statement(
+        self,
+        lines: Sequence[str],
+        of_line: Memo[str, _Item | None],
+        of_lines: Callable[[slice], _Item],
+    ) -> tuple[list[_Item], list[int]]:
+        """With where each starts. `of_lines` reads those that `of_line` cannot."""
+        items: list[Any] = list(map(of_line.__getitem__, lines))
+        odd = [] if all(items) else list(compress(count(), map(not_, items)))
+        starts = statement_starts(lines, self.facts, odd)
+        if len(starts) <= len(lines):
+            items = list(map(items.__getitem__, starts[:-1]))
+        for at in {bisect_right(starts, line) - 1 for line in odd}:
+            items[at] = of_lines(slice(starts[at], starts[at + 1]))
+        return items, starts
+
+    def _form(self, lines: Sequence[str]) -> Form:
+        """A copy, as one object stands for one layout too."""
+        return tuple.__new__(Form, self.forms["\n".join(lines).strip()])
+
+    def _pattern(self, masked: Sequence[str], lines: Sequence[str]) -> _Pattern:
+        text = "\n".join(masked)
+        if text != EMPTY_COMMENT and _LABEL_END not in text and (shared := self._of_text[text]):
+            return shared
+        form = self._form(lines)
+        return _with_roles(form, _NO_NAME * len(NUMBERED.findall(text)), form.defs + form.uses)
+
+    def _shared_pattern(self, masked: str) -> _Pattern | None:
+        """None unless its numbers are all names of values."""
+        is_label = masked.startswith("%") and masked.endswith(_LABEL_END)
+        form = self._form([f"{masked[1:-2]}:" if is_label else masked])
+        lifted = _DEFINED * form.defs.count(_ANY) + _READ * form.uses.count(_ANY)
+        is_spelled_out = _ANY in form.operation + form.types + form.debug
+        if is_spelled_out or len(lifted) != len(NUMBERED.findall(masked)):
+            return None
+        spelled = tuple(["" if name == _ANY else name for name in form.defs + form.uses])
+        return _with_roles(form, lifted, spelled)
+
+    def _entry(self, lines: Sequence[str]) -> str | None:
+        """The entry block's name, if it has no label."""
         header = next((at for at, line in enumerate(lines[:2]) if is_define(line)), None)
         if header is None:
             return None
         first = next((line for line in map(str.strip, lines[header + 1 :]) if line), "")
         if LABEL.fullmatch(first) or not self.facts[lines[header]].is_whole:
             return None
-        return sum(name[1:].isdigit() for name in self.forms[lines[header].strip()].defs)
-
-    def _model(self, line: str) -> tuple[Form | None, int | None]:
-        """With its shape, if its numbers are its names, all of them and nothing else."""
-        if not line_facts(line).is_whole:
-            return None, None
-        form = self.forms[line.strip()]
-        is_plain = form.kind != Kind.HEADER and _ANY not in form.operation + form.types + form.debug
-        fits = is_plain and form.defs + form.uses == (_ANY,) * line.count(_ANY)
-        return form, form.shape if fits else None
+        return f"%{sum(name[1:].isdigit() for name in self.forms[lines[header].strip()].defs)}"
 
 
-class _Numbering(dict[str, _Record | None]):
-    """The lines of functions whose entry blocks have one number, which no value then has.
+def _is_shared(line: str) -> bool:
+    """An empty comment stands for any list of attributes, and these differ in more than names."""
+    return line != EMPTY_COMMENT and line_facts(line).is_whole
 
-    A line that is only part of a statement gives None.
-    """
 
-    def __init__(
-        self,
-        entry: int | None,
-        forms: Memo[str, Form],
-        models: Memo[str, tuple[Form | None, int | None]],
-    ) -> None:
-        self._entry, self._forms, self._models = entry, forms, models
-        self._values = Memo(self._value)
-        self._label = forms["0:"]
-        self._label_shape = self._label.shape
+def _with_roles(form: Form, lifted: bytes, spelled: tuple[str, ...]) -> _Pattern:
+    roles = _DEFINED * len(form.defs) + _READ * len(form.uses)
+    return _Pattern(form, form.shape, len(form.uses), lifted, roles, spelled)
 
-    def _value(self, name: str) -> int:
-        if self._entry is None or not re.fullmatch(r"%(?:0|[1-9][0-9]{0,8})", name):
-            return _NAMED
-        number = int(name[1:])
-        return UNBOUND if number == self._entry else number - (number > self._entry)
 
-    def record(self, form: Form) -> _Record:
-        reads, defined = (tuple(map(self._values.__getitem__, at)) for at in (form.uses, form.defs))
-        if UNBOUND in reads:
-            form = form._replace(uses=self._with_entry(form.uses))
-        if UNBOUND in defined:
-            form = form._replace(defs=self._with_entry(form.defs))
-        if form.kind == Kind.HEADER:
-            is_in_order = defined == tuple(range(self._entry or 0))
-            return form, reads, form.shape, 0 if is_in_order else _NAMED
-        return form, reads, form.shape, (defined[0] + 1 or _NAMED) if defined else 0
-
-    def _with_entry(self, names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(ENTRY if self._values[name] == UNBOUND else name for name in names)
-
-    def __missing__(self, line: str) -> _Record | None:
-        """The same as `record` of the scanned line, and several times as quick."""
-        if line[:1] != " " and (label := _LABEL.match(line)):
-            form = _new_tuple(Form, (*self._label[:5], (f"%{label[1]}",), (), 0, ""))
-            if defined := self._values[form.defs[0]] + 1:
-                return self.setdefault(line, (form, (), self._label_shape, defined))
-            return self.setdefault(line, self.record(form))
-        parts = _NUMBERED.split(line)
-        model, shape = self._models[_ANY.join(parts[::2])]
-        if model is None or shape is None:
-            return self.setdefault(line, model and self.record(self._forms[line.strip()]))
-        kind, opcode, operation, types, debug, defs, _, operands, anchor = model
-        if defs:
-            defs, uses, defined = (parts[1],), tuple(parts[3::2]), self._values[parts[1]] + 1
-        else:
-            uses, defined = tuple(parts[1::2]), 0
-        form = _new_tuple(
-            Form, (kind, opcode, operation, types, debug, defs, uses, operands, anchor)
-        )
-        reads = tuple(map(self._values.__getitem__, uses))
-        is_odd = UNBOUND in reads or (defs and not defined)
-        record = self[line] = self.record(form) if is_odd else (form, reads, shape, defined)
-        return record
+def _bound(
+    patterns: list[_Pattern], defs: list[str], uses: list[str], entry: str | None
+) -> tuple[list[Form], list[tuple[int, ...]]]:
+    """Bare forms and their reads. A form that reads what nothing defines gets its names."""
+    values = list(map(dict(zip(defs, count())).get, uses, repeat(UNBOUND)))
+    forms, sizes = list(map(_FORM, patterns)), list(map(_USES, patterns))
+    # All rows draw on one iterator, which is three times as quick as slicing.
+    rest = iter(values)
+    rows: dict[int, Iterator[tuple[int, ...]]] = {
+        size: zip(*[rest] * size, strict=False) if size else repeat(()) for size in set(sizes)
+    }
+    reads = list(map(next, map(rows.__getitem__, sizes)))
+    if UNBOUND in values:
+        stops = list(accumulate(sizes))
+        places = compress(count(), map(eq, values, repeat(UNBOUND)))
+        for at in {bisect_right(stops, place) for place in places}:
+            own = uses[stops[at] - sizes[at] : stops[at]]
+            named = tuple([ENTRY if name == entry else name for name in own])
+            forms[at] = tuple.__new__(Form, (*forms[at][:6], named, *forms[at][7:]))
+    return forms, reads
