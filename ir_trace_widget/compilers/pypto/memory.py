@@ -7,7 +7,13 @@ from weakref import WeakKeyDictionary
 
 from ir_trace_widget.compilers.pypto import ALLOCATOR
 from ir_trace_widget.compilers.pypto.liveness import live_spans, mention_spans
-from ir_trace_widget.compilers.pypto.tiles import Tile, TileReader, base_sizes, reserved_bytes
+from ir_trace_widget.compilers.pypto.tiles import (
+    Tile,
+    TileReader,
+    base_sizes,
+    laid_end_to_end,
+    reservation,
+)
 from ir_trace_widget.plugin import (
     Buffer,
     Conflict,
@@ -17,6 +23,7 @@ from ir_trace_widget.plugin import (
     Plan,
     Role,
     Side,
+    Snapshot,
     Span,
     Statements,
     StepRecord,
@@ -34,7 +41,11 @@ _TOO_TANGLED = (
     "Too many tiles are live across too many blocks: lifetimes run from first to last mention, "
     "and overlaps are not checked."
 )
-
+_REUSE = "MemoryReuse"
+_NOT_ALLOCATED = (
+    f"The trace ends before {ALLOCATOR} is done, as it does when a space overflows. Sizes and "
+    "lifetimes are the dump's, but addresses are inferred: allocations are laid end to end."
+)
 
 _PLANS: WeakKeyDictionary[Unit, tuple[Plan, ...]] = WeakKeyDictionary()
 
@@ -46,9 +57,14 @@ class PyptoPlanner:
         self._tiles = TileReader()
         self._mentions_memory = Memo(_mentions_memory)
         self._starts = Memo(self._base_starts)
+        self._unallocated = _left_unallocated(steps)
+        modules = map(parser.module, self._unallocated)
+        self._inferred = {unit for module in modules for unit in module.units}
 
     def has_addresses(self, step: StepRecord, side: Side) -> bool:
         units = self._parser.module(getattr(step, side)).units
+        if getattr(step, side) in self._unallocated:
+            return any(map(self._mentions_memory.__getitem__, units))
         allocator = self._allocators.get(step.chain)
         if not allocator:
             return self._shows_addresses(units)
@@ -57,6 +73,8 @@ class PyptoPlanner:
         return (is_done or allocator.number < step.number) and any(map(self.plans, units))
 
     def plans(self, unit: Unit) -> tuple[Plan, ...]:
+        if unit in self._inferred:
+            return self._plan(unit) if self._mentions_memory[unit] else ()
         if unit not in _PLANS:
             _PLANS[unit] = self._plan(unit) if self._mentions_memory[unit] else ()
         return _PLANS[unit]
@@ -75,12 +93,21 @@ class PyptoPlanner:
         if statements.problem:
             note = f"{unit.name} does not parse, so its buffers are unknown and unchecked."
             return (Plan(unit.name, "unknown", (), (), (), (1,), (0,), 0, 0, notes=(note,)),)
-        return FunctionPlanner(unit.name, statements, self._tiles.read(statements)).plans()
+        tiles, is_inferred = self._tiles.read(statements), unit in self._inferred
+        return FunctionPlanner(unit.name, statements, tiles, is_inferred=is_inferred).plans()
 
     def _base_starts(self, unit: Unit) -> list[list[int]]:
         if not self._mentions_memory[unit]:
             return []
         return _lowest_offsets(self._tiles.read(self._parser.statements(unit)).values())
+
+
+def _left_unallocated(steps: Sequence[StepRecord]) -> set[Snapshot]:
+    """The last text of each compile that chose its allocations and never placed them."""
+    done = [step for step in steps if step.status == "ok"]
+    chains = {step.chain for step in done if step.name == _REUSE}
+    chains -= {step.chain for step in done if step.name == ALLOCATOR}
+    return set({step.chain: step.after for step in done if step.chain in chains}.values())
 
 
 def _mentions_memory(unit: Unit) -> bool:
@@ -100,8 +127,11 @@ def _lowest_offsets(tiles: Iterable[Tile]) -> list[list[int]]:
 
 
 class FunctionPlanner:
-    def __init__(self, name: str, statements: Statements, tiles: dict[int, Tile]) -> None:
+    def __init__(
+        self, name: str, statements: Statements, tiles: dict[int, Tile], *, is_inferred: bool
+    ) -> None:
         self._name, self._statements, self._tiles = name, statements, tiles
+        self._is_inferred = is_inferred
         order = [
             index
             for index, form in enumerate(statements.forms)
@@ -131,6 +161,9 @@ class FunctionPlanner:
         reserved_space = "Mat" if is_cube else "Vec"
         if reserved:
             spaces.setdefault(reserved_space, [])
+        if self._is_inferred:
+            taken = {reserved_space: max((each.end for each in reserved), default=0)}
+            self._tiles = laid_end_to_end(self._tiles, self._base_sizes, taken)
         return tuple(
             self._plan(space, values, reserved if space == reserved_space else [])
             for space, values in spaces.items()
@@ -152,12 +185,16 @@ class FunctionPlanner:
         return needed
 
     def _reserved(self) -> Iterator[Buffer]:
+        free = 0
         for index, form in enumerate(self._statements.forms):
-            if form.opcode == _RESERVE and (taken := reserved_bytes(form.operation)):
+            size, base = reservation(form.operation) if form.opcode == _RESERVE else (0, None)
+            if size and (base is not None or self._is_inferred):
+                base = free if base is None else base
+                free = max(free, base + size)
                 name = form.defs[0] if form.defs else "reserve_buffer"
                 whole = (Span(0, len(self._lines) - 1),)
-                line, size = self._statements.starts[index] + 1, taken.stop - taken.start
-                yield Buffer(name, taken.start, size, whole, line, "", _RESERVE, role="reserved")
+                line = self._statements.starts[index] + 1
+                yield Buffer(name, base, size, whole, line, "", _RESERVE, role="reserved")
 
     def _plan(self, space: str, values: list[int], reserved: list[Buffer]) -> Plan:
         planned = [value for value in values if value in self._spans]
@@ -183,7 +220,9 @@ class FunctionPlanner:
             max((each.end for each in buffers), default=0),
             unshared,
             allows_in_place=True,
-            notes=notes if self._is_exact else (_TOO_TANGLED, *notes),
+            notes=(_NOT_ALLOCATED,) * self._is_inferred
+            + (_TOO_TANGLED,) * (not self._is_exact)
+            + notes,
         )
 
     def _buffer(self, value: int, places: dict[int, int]) -> Buffer:

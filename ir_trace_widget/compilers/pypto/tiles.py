@@ -13,6 +13,7 @@ _NUMBER = r"(?:pl\.const\()?(\d{1,20})(?:,pl\.\w+\))?"
 _MEMREF = re.compile(rf'pl\.MemRef\((?:\$|"0([0-9a-f]*)"),{_NUMBER},{_NUMBER}[,)]')
 _ALLOCATION = re.compile(rf"pl\.tile\.alloc\([^,]*,{_NUMBER}")
 _RESERVED_SIZE, _RESERVED_BASE = (re.compile(rf"\b{key}={_NUMBER}") for key in ("size", "base"))
+_ALIGNMENT = 32
 _BITS = re.compile(r"\d{1,3}")
 
 
@@ -58,10 +59,10 @@ def allocated_bytes(operation: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def reserved_bytes(operation: str) -> range | None:
-    """The bytes of a `reserve_buffer`. Its base is -1 until addresses are assigned."""
+def reservation(operation: str) -> tuple[int, int | None]:
+    """The size of a `reserve_buffer`, and its base once addresses are assigned."""
     size, base = _RESERVED_SIZE.search(operation), _RESERVED_BASE.search(operation)
-    return range(int(base[1]), int(base[1]) + int(size[1])) if size and base else None
+    return int(size[1]) if size else 0, int(base[1]) if base else None
 
 
 def carried_operands(operation: str) -> list[int | None]:
@@ -161,6 +162,27 @@ def base_sizes(statements: Statements) -> dict[str, int | None]:
         for form in statements.forms
         if form.opcode == "tile.alloc" and form.defs
     }
+
+
+def laid_end_to_end(
+    tiles: dict[int, Tile], sizes: dict[str, int | None], taken: dict[str, int]
+) -> dict[int, Tile]:
+    """Where PyPTO's usual planner puts them: by name, after the bytes `taken` in each space."""
+    extents: dict[tuple[str, str], int] = {}
+    for tile in tiles.values():
+        if own := tile.type.placement:
+            key = tile.type.space, tile.base
+            extents[key] = sizes.get(tile.base) or max(extents.get(key, 0), own.offset + own.size)
+    starts, free = {}, dict(taken)
+    for (space, base), size in sorted(extents.items()):
+        starts[space, base] = -(-free.get(space, 0) // _ALIGNMENT) * _ALIGNMENT
+        free[space] = starts[space, base] + size
+    placed = dict(tiles)
+    for value, tile in tiles.items():
+        if own := tile.type.placement:
+            moved = own._replace(offset=own.offset + starts[tile.type.space, tile.base])
+            placed[value] = tile._replace(type=tile.type._replace(placement=moved))
+    return placed
 
 
 def _base(own: TileType, names: tuple[str, ...]) -> str:

@@ -31,6 +31,28 @@ def test_every_real_plan_is_sound(name):
         assert name == "layer_ruff" or len(placed) == sum(each.role != "reserved" for each in named)
 
 
+def test_a_compile_that_overflowed_shows_the_buffers_at_fault():
+    [plan] = irt.load(corpus("pypto/failed_overflow")).memory(capacities={"Vec": 1 << 20})
+    assert plan.peak_bytes == plan.arena_bytes == 3 * 524_288
+    assert [plan.buffers[each.buffers[0]].name for each in plan.conflicts] == [
+        "t__tile",
+        "t__tile_2",
+    ]
+    assert "addresses are inferred" in plan.notes[0]
+
+
+@pytest.mark.parametrize("name", sorted(set(DUMPS.split()) - {"layer_dsa"}))
+def test_inferred_addresses_are_those_that_the_allocator_goes_on_to_give(name):
+    trace = irt.load(corpus(f"pypto/{name}"))
+    step = trace.step("MemoryReuse")
+    texts = [("input", step.before.text), (step.name, step.after.text)]
+    inferred, real = (
+        [[(each.name, each.offset, each.size) for each in plan.buffers] for plan in plans]
+        for plans in (irt.Trace.from_snapshots(texts).memory(), trace.memory("AllocateMemoryAddr"))
+    )
+    assert inferred == real
+
+
 def test_the_reusing_planner_shares_addresses_and_works_in_place():
     pairs = [
         (one, other)
