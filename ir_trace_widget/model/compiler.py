@@ -116,6 +116,8 @@ class Tool(ABC):
     language: str
     text_flags: Sequence[str] = ()
     """What makes it print its result as text."""
+    remark_flags: Sequence[str] = ()
+    """What makes it say why a pass did what it did."""
     input_flags = "the flag that prints the IR before each pass"
     module_flags = "the flag that prints the whole module"
 

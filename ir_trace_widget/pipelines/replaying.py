@@ -96,8 +96,9 @@ def find_replay(
     found: list[Replay] = []
     for each in tools:
         entries = [] if named else _entries(each, record, origin.passes if origin else [])
+        asking = [at for at in each.remark_flags if record.remarks and at not in arguments]
         for chosen in [named] if named else ([entry] for entry in entries):
-            replay = Replay(each, ir or record.before.text, arguments, chosen)
+            replay = Replay(each, ir or record.before.text, [*arguments, *asking], chosen)
             found.append(_tried(replay, record, timeout))
             if not found[-1].doubt:
                 return found[-1]
@@ -246,7 +247,7 @@ def reproduce(
         raise TraceError(f"{home} already holds {name} or {_SCRIPT}; choose another folder")
     program = found.name if shutil.which(found.name) == found.path else found.path
     words = [*replay.arguments, *found.pipeline_arguments(replay.passes), *found.text_flags]
-    lines = [_HEADER + _one_line(record_of(step).label), *_comments(replay.doubt)]
+    lines = [_HEADER + _one_line(record_of(step).label), *_comments(replay, step)]
     lines += ['cd "$(dirname "$0")" || exit', shlex.join([program, *words, name]), ""]
     home.mkdir(parents=True, exist_ok=True)
     write_atomically(home / name, replay.ir)
@@ -260,6 +261,9 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _comments(doubt: str) -> Iterator[str]:
-    if doubt:
-        yield f"# Warning: {_one_line(doubt)}"
+def _comments(replay: Replay, step: Step) -> Iterator[str]:
+    functions = store_of(step).analyzer.parser.module(record_of(step).before).functions
+    if step.scope in functions and len(functions) > 1:
+        yield f"# The step ran on {_one_line(step.scope)}. This runs the pass on every function."
+    if replay.doubt:
+        yield f"# Warning: {_one_line(replay.doubt)}"

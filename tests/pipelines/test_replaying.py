@@ -142,3 +142,34 @@ def test_a_pass_of_the_code_generator_names_flags_that_work(tmp_path):
         assert [each.after.text for each in again.steps if each.name == step.name][:1] == [
             step.after.text
         ]
+
+
+@needs("opt-22")
+def test_a_script_repeats_why_the_pass_declined(tmp_path):
+    ir = """
+define float @sum(ptr %p, i64 %n) {
+entry:
+  %unused = add i64 %n, 1
+  br label %loop
+loop:
+  %i = phi i64 [0, %entry], [%next, %loop]
+  %total = phi float [0.0, %entry], [%more, %loop]
+  %at = getelementptr float, ptr %p, i64 %i
+  %x = load float, ptr %at
+  %more = fadd float %total, %x
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %end, label %loop
+end:
+  %result = phi float [%more, %loop]
+  ret float %result
+}
+define void @other() {
+  ret void
+}
+"""
+    flags = ["-print-changed", "-print-module-scope", "-pass-remarks-missed=.", "-disable-output"]
+    step = logged(tmp_path, ir, "opt-22", "-passes=dce,loop-vectorize", *flags).step(2)
+    script = step.reproduce(tmp_path)
+    assert "loop not vectorized" in result_of(script).stderr
+    assert "The step ran on sum." in script.read_text()

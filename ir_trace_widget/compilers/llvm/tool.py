@@ -48,6 +48,7 @@ end:
 class LlvmTool(Tool):
     language = "llvm"
     text_flags = ("-S",)
+    remark_flags = tuple(f"-pass-remarks{kind}=." for kind in ("", "-missed", "-analysis"))
     input_flags = "-print-before-all"
     module_flags = "-print-module-scope (for Clang, -mllvm -print-module-scope)"
 
