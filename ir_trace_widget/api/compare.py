@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 
 from ir_trace_widget.analysis.changes import COSMETIC, ignored_changes, listed_names
@@ -205,20 +205,22 @@ class Comparison(View):
 
     def _table(self) -> Table:
         differing = [step for step in self.steps if step.diverges or _only_in(step)]
+        is_long = len(differing) > _MAX_LISTED_STEPS
+        runs = _runs_alike(differing) if is_long else [[step] for step in differing]
         # Passes without effect must not crowd out those that diverge.
-        ranked = sorted(range(len(differing)), key=lambda at: not differing[at].diverges)
-        listed = [differing[at] for at in sorted(ranked[:_MAX_LISTED_STEPS])]
+        ranked = sorted(range(len(runs)), key=lambda at: not runs[at][0].diverges)
+        listed = [runs[at] for at in sorted(ranked[:_MAX_LISTED_STEPS])]
         rows = [
             (
                 step.a.number if step.a else "-",
                 step.b.number if step.b else "-",
                 f"{step.name} on {step._row.scope}" if step._row.scope else step.name,
-                _difference(step),
+                _difference(step) + f", and likewise in the next {len(rest)}" * bool(rest),
             )
-            for step in listed
+            for step, *rest in listed
         ]
-        if rest := len(differing) - len(listed):
-            rows.append(("", "", f"and {rest} more", ""))
+        if unlisted := len(differing) - sum(map(len, listed)):
+            rows.append(("", "", f"and {unlisted} more", ""))
         return Table(self._verdict(), ("A", "B", "pass", "difference"), rows)
 
     def _headline(self) -> str:
@@ -272,6 +274,17 @@ def _difference(step: AlignedStep) -> str:
         return "not compared" if finding.open else "no effect"
     fallback = "the outcomes differ" if finding.cause == "outcome" else f"only in {_only_in(step)}"
     return step.diff.account or fallback
+
+
+def _runs_alike(steps: list[AlignedStep]) -> list[list[AlignedStep]]:
+    """What matters is where the difference changes. Each costs a diff, so this stops early."""
+    runs, diverging = [], 0
+    for _, run in groupby(steps, lambda step: (step._pair, step._row.scope, _difference(step))):
+        runs.append(list(run))
+        diverging += runs[-1][0].diverges
+        if diverging == _MAX_LISTED_STEPS:
+            break
+    return runs
 
 
 def _some(names: list[str]) -> str:

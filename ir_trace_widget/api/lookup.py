@@ -32,12 +32,7 @@ def step_index(steps: Sequence[StepRecord], key: object, function: str | None = 
         found = [at for at in found if steps[at].scope in scopes] or found
         if len(found) > 1:
             named = [steps[index] for index in found]
-            numbers = _listed(
-                [
-                    f"{s.number} (on {_readable(s.scope)})" if s.scope else f"{s.number}"
-                    for s in named
-                ]
-            )
+            numbers = _listed([f"{step.number}{_whose(step)}" for step in named])
             raise ValueError(f"{len(found)} steps are named {key!r}; choose a number: {numbers}")
         return found[0]
     if isinstance(key, bool) or not isinstance(key, SupportsIndex):
@@ -50,6 +45,12 @@ def step_index(steps: Sequence[StepRecord], key: object, function: str | None = 
     known = [step.number for step in steps]
     choices = f"they run from {min(known)} to {max(known)}" if known else "the trace is empty"
     raise ValueError(f"no step has the number {key}; {choices}")
+
+
+def _whose(step: StepRecord) -> str:
+    if step.scope:
+        return f" (on {_readable(step.scope)})"
+    return f" (in {step.program})" if step.program else ""
 
 
 def function_key(keys: Collection[str], name: str) -> str:

@@ -128,7 +128,9 @@ class MemoryPlans(View, Sequence[MemoryPlan]):
 
     def _headline(self) -> str:
         counts = f"{counted(len(self), 'plan')}, {counted(len(self.conflicts), 'conflict')}"
-        return f"{self._side} step {record_of(self.step).label}: {counts}"
+        record = record_of(self.step)
+        program = f" of {record.program}" * bool(record.program)
+        return f"{self._side} step {record.label}{program}: {counts}"
 
     def __str__(self) -> str:
         return _with_conflicts(self._table(), self)

@@ -3,6 +3,9 @@
 import argparse
 
 from ir_trace_widget.cli import dumps, options
+from ir_trace_widget.cli.streams import say
+
+_UNITS = {"KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         type=_capacity,
         metavar="[SPACE=]BYTES",
-        help="the size of one memory space, which may be repeated, or of them all",
+        help="the size of one memory space, as in Vec=184KiB (repeatable), or of them all",
     )
     add(
         "--exit-code", action="store_true", help=f"exit with {options.FOUND} if there is a conflict"
@@ -26,7 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _capacity(text: str) -> tuple[str, int]:
     space, _, size = text.rpartition("=")
-    return space, options.non_negative(size)
+    unit = next((each for each in _UNITS if size.endswith(each)), "")
+    return space, options.non_negative(size.removesuffix(unit)) * _UNITS.get(unit, 1)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -42,4 +46,6 @@ def run(arguments: argparse.Namespace) -> int:
     is_detailed = arguments.function or len(plans) == 1
     text = "\n\n".join(map(str, plans)) if is_detailed else None
     dumps.answer(plans, arguments, lambda: memory_json(plans, side), text)
+    if arguments.exit_code and all(plan.capacity is None for plan in plans):
+        say("note: overflow was not checked, as dumps record no capacities; give --capacity")
     return options.FOUND if arguments.exit_code and plans.conflicts else 0

@@ -6,6 +6,7 @@ from ir_trace_widget.model.memory import Buffer, Plan
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.support.wording import counted
 
+_LONG_TABLE, _MAX_NAMED = 20, 3
 _BUFFER_COLUMNS = ("offset", "buffer", "size", "live", "line", "operation", "remarks")
 _PLAN_COLUMNS = ("function", "space", "buffers", "arena", "peak", "reuse saves", "conflicts")
 
@@ -92,7 +93,19 @@ def _describe(plan: Plan) -> str:
         saving,
         counted(len(plan.conflicts), "conflict"),
     )
-    return " ".join([f"{plan.function} {plan.space}: {', '.join(facts)}.".lstrip(), *plan.notes])
+    heading = f"{plan.function} {plan.space}: {', '.join(facts)}.".lstrip()
+    return " ".join([heading, *_largest(plan), *plan.notes])
+
+
+def _largest(plan: Plan) -> list[str]:
+    """Where the table is too long to see that at a glance."""
+    owners = [each for each in plan.buffers if each.owner is None]
+    if len(owners) < _LONG_TABLE:
+        return []
+    size = max(each.size for each in owners)
+    names = [each.name for each in owners if each.size == size]
+    rest = f" and {len(names) - _MAX_NAMED} more" * (len(names) > _MAX_NAMED)
+    return [f"The largest, at {size:,} bytes: {', '.join(names[:_MAX_NAMED])}{rest}."]
 
 
 def _remarks(buffer: Buffer, plan: Plan) -> str:

@@ -118,3 +118,19 @@ def test_a_change_between_passes_is_laid_to_no_pass(compare):
     comparison = compare(a, b)
     assert "ahead of step 2 Late on f, where no printed pass answers" in repr(comparison)
     assert "constant 3" in comparison.first_divergence.diff.unified()
+
+
+def test_a_long_table_lists_where_the_difference_changes():
+    def run(first, second):
+        texts = [
+            f"x = f({first})\ny = g({second if at > 27 else 0})\nz = {at}\n" for at in range(31)
+        ]
+        return irt.Trace.from_snapshots([(f"p{at}", text) for at, text in enumerate(texts)])
+
+    rows = [
+        line.split(maxsplit=3)[2:] for line in str(irt.compare(run(1, 1), run(2, 2))).split("\n")
+    ]
+    assert rows[2:] == [
+        ["(input)", "1 edited, and likewise in the next 27"],
+        ["p28", "2 edited, and likewise in the next 2"],
+    ]

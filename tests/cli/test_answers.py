@@ -37,11 +37,20 @@ def test_memory_lists_plans_or_one_functions_buffers(ask):
     assert "first pass that has them is 35" in ask("memory", LAYER, "--pass", 3, code=1)
 
 
+def test_a_gate_without_capacities_says_what_it_did_not_check(capsys):
+    assert main(["memory", RLX, "--exit-code"]) == 0
+    out, error = capsys.readouterr()
+    largest = max(irt.example("rlx").memory()[0].buffers, key=lambda buffer: buffer.size)
+    assert f"The largest, at {largest.size:,} bytes: {largest.name}" in out
+    assert "overflow was not checked" in error
+
+
 def test_memory_is_a_gate_on_capacities(ask):
     gate = "memory", RLX, "--exit-code", "--format", "json", "--capacity"
     assert ask(*gate, "arena=20883456")["plans"][0]["capacity"] == 20883456
     [conflict] = ask(*gate, 20883455, code=3)["plans"][0]["conflicts"]
     assert conflict["kind"] == "over_capacity"
+    assert ask(*gate, "20MiB")["plans"][0]["capacity"] == 20 * 1024 * 1024
     assert "no memory space is named 'Vec'" in ask(*gate, "Vec=1", code=2)
     assert "once for all spaces" in ask(*gate, "arena=1", "--capacity", 1, code=2)
 
