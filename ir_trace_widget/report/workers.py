@@ -77,7 +77,7 @@ def _pool(
             count = cores - (not in_background)
             pool = loky.ProcessPoolExecutor(count)
             stack.callback(pool.shutdown, kill_workers=True)
-            pool.submit(gc.disable)  # This starts the processes, if they can be.
+            pool.submit(int)  # This starts the processes, if they can be.
             return pool, JOBS_PER_WORKER * count
     return None, 0
 
