@@ -13,16 +13,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from ir_trace_widget.analysis.analyzer import Analyzer
-from ir_trace_widget.analysis.changes import NAMES
+from ir_trace_widget.analysis.analyzer import Analyzer, Task
 from ir_trace_widget.analysis.pairing.calls import symbols_called
 from ir_trace_widget.analysis.pairing.evidence import Origins
-from ir_trace_widget.analysis.pairing.pair import unchanged
 from ir_trace_widget.analysis.pairing.result import NOTHING, Pairing
-from ir_trace_widget.analysis.parts import projected
 from ir_trace_widget.model.snapshot import Snapshot
 from ir_trace_widget.model.statements import Module, Unit
 from ir_trace_widget.model.steps import Side, StepRecord
+from ir_trace_widget.parser import Parser
 from ir_trace_widget.registry import language_named
 from ir_trace_widget.support.memo import Memo
 
@@ -43,6 +41,21 @@ class Hop(NamedTuple):
     context: Module = NOTHING
     """The functions whose calls vanish in it, where `before` lacks them."""
     origins: Origins = ()
+
+    @property
+    def task(self) -> Task:
+        sides = self.before.units, self.after.units, self.context.units
+        return Task(*sides, self.origins, self.kind == "respelled")
+
+
+def step_task(parser: Parser, step: StepRecord, hop: Hop | None = None) -> Task:
+    """With no hop, by the step's own texts, which may lack the functions that it inlined."""
+    before, after = (parser.module(side).units for side in step.observed)
+    task = hop.task if hop else Task(before, after, origins=step.origins)
+    if not step.whole:
+        return task
+    before, after = (parser.module(side).units for side in step.compared)
+    return Task(before, after) if before == after else task._replace(shown=(before, after))
 
 
 @dataclass
@@ -88,9 +101,7 @@ class ProgramState:
         return None
 
     def pairing(self, hop: Hop) -> Pairing:
-        if hop.kind == "respelled":
-            return unchanged(hop.before, hop.after, NAMES)
-        return self.analyzer.pairing(hop.before, hop.after, hop.context, hop.origins)
+        return self.analyzer.pairing_for(hop.task)
 
     def step_hop(self, index: int) -> Hop:
         """From a step's before to its after, whatever passes it ran."""
@@ -102,14 +113,8 @@ class ProgramState:
 
     def step_pairing(self, index: int) -> Pairing:
         """Of the texts that a step is shown with."""
-        return self.as_shown(index, self.pairing(self.step_hop(index)))
-
-    def as_shown(self, index: int, pairing: Pairing) -> Pairing:
-        if not self.steps[index].whole:
-            return pairing
-        before, after = map(self.analyzer.parser.module, self.steps[index].compared)
-        is_same = before.units == after.units
-        return unchanged(before, after) if is_same else projected(pairing, before, after)
+        task = step_task(self.analyzer.parser, self.steps[index], self.step_hop(index))
+        return self.analyzer.pairing_for(task)
 
     def functions_at(self, name: str, position: int) -> dict[str, Unit]:
         """Those of a chain, ahead of the hop at a position."""

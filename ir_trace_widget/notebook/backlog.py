@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from functools import partial
 
+from ir_trace_widget.analysis.state import step_task
 from ir_trace_widget.model.steps import TraceRecord
-from ir_trace_widget.report.jobs import Job, Part, plan_jobs, run_job, step_task, step_units
+from ir_trace_widget.report.jobs import Job, Part, plan_jobs, run_job, step_units
 from ir_trace_widget.report.payload import PayloadBuilder
 from ir_trace_widget.report.workers import working_on
 from ir_trace_widget.store import Store

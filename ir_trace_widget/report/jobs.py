@@ -4,15 +4,11 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-from ir_trace_widget.analysis.analyzer import Analyzer
-from ir_trace_widget.analysis.changes import NAMES
+from ir_trace_widget.analysis.analyzer import Analyzer, Task, Units
 from ir_trace_widget.analysis.counts import output_count
-from ir_trace_widget.analysis.pairing.evidence import Origins
-from ir_trace_widget.analysis.pairing.pair import unchanged
 from ir_trace_widget.analysis.pairing.result import Pairing
-from ir_trace_widget.analysis.parts import projected
-from ir_trace_widget.analysis.state import Hop, ProgramState
-from ir_trace_widget.model.statements import Module, Unit
+from ir_trace_widget.analysis.state import ProgramState, step_task
+from ir_trace_widget.model.statements import Unit
 from ir_trace_widget.model.steps import StepRecord
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.report.statements import TableEncoder, Template
@@ -21,20 +17,6 @@ from ir_trace_widget.support.collector import paused_collector
 
 JOB_LINES = 80_000
 """Under a second's work."""
-
-Units = tuple[Unit, ...]
-
-
-class Task(NamedTuple):
-    """One pairing that the viewer needs."""
-
-    before: Units
-    after: Units
-    context: Units = ()
-    origins: Origins = ()
-    is_respelled: bool = False
-    shown: tuple[Units, Units] | None = None
-    """The parts of the two that a step is shown with."""
 
 
 class Job(NamedTuple):
@@ -53,21 +35,6 @@ class Part(NamedTuple):
     has_values: bool
 
 
-def hop_task(hop: Hop) -> Task:
-    is_respelled = hop.kind == "respelled"
-    return Task(hop.before.units, hop.after.units, hop.context.units, hop.origins, is_respelled)
-
-
-def step_task(parser: Parser, step: StepRecord, hop: Hop | None = None) -> Task:
-    """With no hop, by the step's own texts, which may lack the functions that it inlined."""
-    before, after = (parser.module(side).units for side in step.observed)
-    task = hop_task(hop) if hop else Task(before, after, origins=step.origins)
-    if not step.whole:
-        return task
-    before, after = (parser.module(side).units for side in step.compared)
-    return Task(before, after) if before == after else task._replace(shown=(before, after))
-
-
 def step_units(parser: Parser, step: StepRecord) -> Iterator[Unit]:
     for snapshot in dict.fromkeys(step.snapshots):
         yield from parser.module(snapshot).units
@@ -79,8 +46,8 @@ def plan_jobs(
     """For some steps, and for the hops of all if the flow is wanted too."""
     parser, own = state.analyzer.parser, set(indices)
     hops = defaultdict(list)
-    for task, hop in zip(map(hop_task, state.hops), state.hops, strict=True) if with_flow else ():
-        if task not in done:
+    for hop in state.hops if with_flow else ():
+        if (task := hop.task) not in done:
             hops[hop.step].append(task)
     jobs: list[Job] = []
     planned: set[Unit | Task] = set()
@@ -125,20 +92,12 @@ def run_job(analyzer: Analyzer, units: Units, tasks: Iterable[Task]) -> Part:
 
     with paused_collector():
         for task in tasks:
-            pairings.append(_encoded(_pairing(analyzer, task)))
+            pairings.append(_encoded(analyzer.pairing_for(task)))
             # At once, while the processor's cache still holds what was parsed for it.
             pack_tables(max((places.get(unit, 0) for unit in task.after), default=0))
         pack_tables(len(units))
         packed = pack({"tables": tables, "pairings": pairings})
     return Part(packed, encoder.templates.take_fresh(), has_values)
-
-
-def _pairing(analyzer: Analyzer, task: Task) -> Pairing:
-    before, after = Module(task.before), Module(task.after)
-    if task.is_respelled:
-        return unchanged(before, after, NAMES)
-    pairing = analyzer.pairing(before, after, Module(task.context), task.origins)
-    return projected(pairing, *map(Module, task.shown)) if task.shown else pairing
 
 
 def _encoded(pairing: Pairing) -> Json:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from ir_trace_widget.analysis.analyzer import Analyzer
+from ir_trace_widget.analysis.analyzer import Analyzer, Task
 from ir_trace_widget.analysis.state import ProgramState
 from ir_trace_widget.model.language import Language
 from ir_trace_widget.model.statements import Unit
 from ir_trace_widget.model.steps import StepRecord, TraceRecord
 from ir_trace_widget.registry import language_named
 from ir_trace_widget.report.annexes import ANNEXES, NEEDED_AT_ONCE
-from ir_trace_widget.report.jobs import Job, Part, Task, hop_task, plan_jobs
+from ir_trace_widget.report.jobs import Job, Part, plan_jobs
 from ir_trace_widget.report.stored import (
     FORMAT_VERSION,
     Json,
@@ -133,7 +133,7 @@ class PayloadBuilder:
         self._steps_in_flow, units = len(state.steps), self._stored.units
         spans = map(state.spans.__getitem__, range(len(state.steps)))
         self._head["flow"] = {
-            "hops": [[hop.step, hop.kind, self._tasks[hop_task(hop)]] for hop in state.hops],
+            "hops": [[hop.step, hop.kind, self._tasks[hop.task]] for hop in state.hops],
             "spans": [[span.start, len(span)] for span in spans],
             "chains": [
                 {

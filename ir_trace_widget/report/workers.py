@@ -8,9 +8,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from weakref import WeakKeyDictionary
 
-from ir_trace_widget.analysis.analyzer import Analyzer
+from ir_trace_widget.analysis.analyzer import Analyzer, Task, Units
 from ir_trace_widget.registry import is_installed
-from ir_trace_widget.report.jobs import Job, Part, Task, Units, run_job
+from ir_trace_widget.report.jobs import Job, Part, run_job
 
 JOBS_PER_WORKER = 3
 """With fewer, starting a process costs more than it saves."""
