@@ -185,3 +185,9 @@ def test_a_fused_node_is_the_one_whose_untouched_users_it_took_over():
     fused = line_of(step.after, "= fused_mm_bias(")
     (pair,) = [pair for pair in trace.diff(step).pairs if fused in pair.after]
     assert pair.before[0] == line_of(step.before, "= Add(%22, %11)")
+
+
+def test_a_module_that_loses_or_gains_its_only_value_is_the_same_module():
+    full, empty = "builtin.module {\n  %0 = arith.constant 1 : i32\n}\n", "builtin.module {\n}\n"
+    trace = irt.Trace.from_snapshots([("input", full), ("dce", empty), ("undo", full)])
+    assert [trace.diff(at).account for at in (1, 2)] == ["-1 arith.constant", "+1 arith.constant"]

@@ -32,7 +32,7 @@ def match(matching: Matching, plan: UnitPlan, parser: Parser) -> list[Link]:
         # Where names are kept, they follow a callee that is gone better than its order does.
         callees = {name: unit for name, unit in callees.items() if name not in removed}
     alone = partial(_match_alone, parser, matching.trust_names)
-    scopes = [Scope(matching, _outside_functions(before), _outside_functions(after))]
+    scopes = [Scope(matching, _outside_functions(before, after), _outside_functions(after, before))]
     links: list[Link] = []
     for old, new in plan.functions:
         spans = before.spans[old], after.spans[new]
@@ -174,8 +174,15 @@ def _pair_headers(matching: Matching, olds: range, news: range) -> None:
         matching.pair(old, new)
 
 
-def _outside_functions(program: Program) -> list[int]:
-    return [index for unit, span in program.spans.items() if not unit.name for index in span]
+def _outside_functions(program: Program, other: Program) -> list[int]:
+    """With any that is none on the other side, as a module is one only while it holds values."""
+    outside = {line for unit in other.spans if not unit.name for line in unit.lines if line}
+    return [
+        index
+        for unit, span in program.spans.items()
+        if not unit.name or (unit.lines[0] in outside and unit.name not in other.module.functions)
+        for index in span
+    ]
 
 
 def _unmatched(program: Program, matched: set[Unit]) -> list[Unit]:
