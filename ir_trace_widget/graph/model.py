@@ -37,7 +37,8 @@ class Function(NamedTuple):
         """On one line, however it was wrapped."""
         starts = self.statements.starts
         lines = self.unit.lines[starts[statement] : starts[statement + 1]]
-        return " ".join([line.strip() for line in lines])
+        text = " ".join([line.strip() for line in lines])
+        return re.sub(aside, "", text, count=1) if (aside := self.rules.aside) else text
 
     def operands(self, statement: int) -> list[str]:
         """Named as their definitions are, which a use need not be."""

@@ -261,6 +261,8 @@ class GraphRules:
     """Matches the statement that gives such a body's result. By default its outputs or last one."""
     conditional: str = r"(?:^|\.)if$"
     """Searched for in an opcode: an operation whose only region may not run."""
+    aside: str = ""
+    """What is cut from a statement's text before any other rule reads it, such as a comment."""
     cases: str = ""
     """Found once for each target of a switch, less perhaps the first, which is the default."""
     has_terminators: bool = False

@@ -1,12 +1,14 @@
 """The source pane, and what its selected line marks."""
 
+import subprocess
+
 import pytest
 from playwright.sync_api import expect
 
 import ir_trace_widget as irt
 from tests.browser.accessibility import serious_findings
 from tests.browser.viewer import button, cell, heading
-from tests.corpus import line_of
+from tests.corpus import line_of, program
 from tests.source.programs import located, sample
 
 HOSTILE = "</script><img src=x onerror=alert(1)> <b>bold</b>"
@@ -55,6 +57,22 @@ def test_a_line_marks_what_it_became_and_a_statement_its_line(show, trace, theme
     expect(source_line(page, 1)).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("Escape")
     expect(page.locator("[data-source]")).to_have_count(0)
+
+
+@pytest.mark.parametrize("printing", ["-print-after-all", "-print-changed -print-module-scope"])
+def test_text_that_clang_embeds_needs_no_folder(show, printing, tmp_path):
+    lines = ["const char *f(int x) {", rf'  return x ? "\"é\n" : "{HOSTILE}"; // source: "\5C', "}"]
+    source = tmp_path / "a b.c"
+    source.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    flags = [each for flag in printing.split() for each in ("-mllvm", flag)]
+    command = [program("clang-22"), "-O1", "-gdwarf-5", "-gembed-source", "-S", source, *flags]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stderr
+    source.unlink()
+    (tmp_path / "passes.log").write_bytes(log)
+    trace = irt.load(tmp_path / "passes.log")
+    page = show(irt.TraceWidget(trace, step=trace.steps[-1].number, show_source=True))
+    expect(page.locator(".source-line code")).to_have_text(lines)
+    expect(source_line(page, 2).locator(".source-count")).to_contain_text("\u00d7")
 
 
 def test_in_a_narrow_cell_it_waits_to_be_asked_and_leaves_the_diff_its_width(show, trace):

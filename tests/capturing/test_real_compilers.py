@@ -20,6 +20,7 @@ CASES = {
     "torch_notebook": ("ML", _NOTEBOOK("torch_kernels")),
     "triton": ("ML", "tests/compilers/triton/triton_cases.py"),
     "triton_notebook": ("ML", _NOTEBOOK("triton_stages")),
+    "cells": ("ML", "tests/source/cell_cases.py"),
     "iree": ("ML", "tests/compilers/iree/iree_cases.py"),
     "numba": ("ML", "tests/compilers/numba/numba_cases.py"),
 }

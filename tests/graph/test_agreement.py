@@ -19,6 +19,7 @@ from tests.graphs import (
     random_nest,
     switch,
 )
+from tests.source.programs import SCRIPT
 from tests.viewer_code import answerer
 
 
@@ -37,6 +38,7 @@ TRACES = {
     "nests": texts(*map(random_nest, range(15))),
     # The first two lie on either side of the budget for following control flow.
     "budget": texts(switch(1, 1149), switch(1, 1150), switch(3)),
+    "spans": texts(SCRIPT),
     "names": texts(named(AWKWARD)),
     "dialects": samples("mlir/dialects.mlir", "mlir/dialects.generic.mlir"),
     "syntax": samples("llvm/odd.ll", "llvm/syntax.ll", "llvm/program.ll"),

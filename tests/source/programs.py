@@ -7,6 +7,12 @@ from tests.corpus import SAMPLES
 
 KERNELS = SAMPLES / "source"
 MATMUL = "triton/matmul-sm80.tar.xz"
+SCRIPT = """@T.prim_func
+def scale(A: T.Buffer((16,), "float32"), B: T.Buffer((16,), "float32")):
+    for i in range(16):  # @ /src/my model.py:9:5
+        B[i] = A[i] * T.float32(2.0)  # @ /src/my model.py:10:9
+"""
+"""As a capture prints TVMScript."""
 
 
 def located(*places):

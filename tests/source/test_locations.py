@@ -1,11 +1,12 @@
 import json
+import re
 
 import pytest
 
 import ir_trace_widget as irt
 from ir_trace_widget.report.stored import unpack
 from tests.corpus import corpus, line_of, program, transformer
-from tests.source.programs import MATMUL, lines_with, located, sample
+from tests.source.programs import MATMUL, SCRIPT, lines_with, located, sample
 
 
 @pytest.mark.parametrize("compiler", ["triton", "xla", "torch", "gcc"])
@@ -67,6 +68,28 @@ def test_line_18_of_the_matmul_is_found_in_every_language():
         assert lines
         assert set(lines) <= set(trace.lines_from(step, "a.py", 18))
         assert not set(lines) & set(trace.lines_from(step, "a.py", 17))
+
+
+def test_a_span_is_no_part_of_its_statement():
+    bare = re.sub("  # @ .*", "", SCRIPT)
+    trace = irt.Trace.from_snapshots([("input", SCRIPT), ("strip", bare)])
+    assert trace.diff(1).changes == {"debug"}
+    assert trace.locations(1, 4, "before") == [("/src/my model.py", 10, 9)]
+    assert [(at.line, at.inferred) for at in trace.locations(1, 3)] == [(9, True)]
+    assert "# @" not in trace.graph(1, side="before").to_dot()
+    assert "operation" in irt.diff(SCRIPT, SCRIPT.replace("2.0", "3.0")).changes
+
+
+def test_numbas_log_tells_the_lines_of_some_variables_and_no_others():
+    """It names lines only as `Var(name, FILE:LINE)`, for what calls and phis read."""
+    trace = irt.load(corpus("numba/a.tar.xz"))
+    step = trace.step("reconstruct_ssa")
+    assert trace.locations(step, line_of(step.after, "total.1 = ")) == [("a.py", 15, 0)]
+    mentions = {
+        at for each in trace.steps for at in re.findall(r"\S+ a\.py:1[45]\b", each.after.text)
+    }
+    assert {at.rpartition("(")[2] for at in mentions} == {"total.1, a.py:15"}
+    assert trace.locations(1, line_of(trace.step(1).after, "const(float, -1.0)")) == []
 
 
 def test_locations_outlive_the_pass_that_strips_them():

@@ -41,6 +41,17 @@ def _units(entry: Entry) -> list[Entry]:
     return folder.folders() if folder else []
 
 
+def _emitted(entry: Entry) -> dict[str, Entry]:
+    """The backend's input, by unit. It alone names lines of source.
+
+    Where `ptoas` was skipped, it lies among the kernels.
+    """
+    tops = [entry.children[name] for name in ("kernels", "ptoas") if name in entry.children]
+    folders = [each for top in tops if top.is_folder for each in (top, *top.folders())]
+    files = (file for folder in folders for file in folder.files() if file.name.endswith(".pto"))
+    return {file.name.removesuffix(".pto"): file for file in files}
+
+
 def detect(entry: Entry) -> bool:
     return _has_passes(entry) or any(map(is_tree, _units(entry)))
 
@@ -55,16 +66,26 @@ def _has_passes(entry: Entry) -> bool:
 def read(entry: Entry) -> TraceRecord:
     has_passes = _has_passes(entry)
     trace = _read_passes(_dump_folder(entry)) if has_passes else TraceRecord(entry.name, ())
-    units = _units(entry)
-    if not units:
+    units = {unit.name: unit for unit in _units(entry)}
+    # After a stale file, the last snapshot is not what the code was generated from.
+    emitted = _emitted(entry) if trace.steps and not trace.steps[-1].chain else {}
+    if not units and not emitted:
         return trace
     steps = [replace(step, phase=step.phase or "PyPTO") for step in trace.steps]
-    warnings = list(trace.warnings)
-    for unit in units:
+    warnings, pool = list(trace.warnings), SnapshotPool()
+    for name in units | emitted:
+        phase = f"ptoas: {name}"
+        if name in emitted:
+            program, code = trace.steps[-1].after, pool.from_text(emitted[name].read_text(), "mlir")
+            steps.append(
+                StepRecord("Emit PTO", len(steps) + 1, program, code, phase=phase, chain=phase)
+            )
+        if (unit := units.get(name)) is None:
+            continue
         if not is_tree(unit):
             warnings.append(f"{_BACKEND}/{unit.name} holds no MLIR dumps; ptoas may have failed.")
             continue
-        backend, phase, last = read_tree(unit), f"ptoas: {unit.name}", len(steps)
+        backend, last = read_tree(unit), len(steps)
         steps += [
             replace(step, number=last + step.number, phase=phase, chain=phase)
             for step in backend.steps

@@ -7,30 +7,38 @@ from contextlib import ExitStack
 from contextvars import ContextVar
 from functools import partial
 from inspect import unwrap
+from operator import methodcaller
 from types import ModuleType
 from typing import Any
 
+from ir_trace_widget.compilers.tvm.spans import located_script
 from ir_trace_widget.plugin import (
+    SOURCES,
     NamedPass,
     Objects,
     PassScope,
     Printable,
+    TraceRecord,
+    compiled,
     guarded,
     is_instance,
     is_recording,
     pass_finished,
     pass_started,
+    python_sources,
     wrap_method,
 )
 
 is_delegated: ContextVar[bool] = ContextVar("TileLang reports TVM's passes", default=False)
 # Another thread may be going through a list of instruments when it is replaced.
 _replaced_lists: list[object] = []
+_SCRIPT = methodcaller("script")
 
 
 def install(tvm: ModuleType, undo: ExitStack) -> None:
     contexts = tvm.transform.PassContext
-    ours = create_instrument(tvm, _describe)
+    files: set[str] = set()
+    ours = create_instrument(tvm, _describe, partial(located_script, files=files))
     joined: dict[int, Any] = {}
     lock = threading.Lock()
 
@@ -58,8 +66,16 @@ def install(tvm: ModuleType, undo: ExitStack) -> None:
         """An instrument hears neither of a pass's error nor of a new thread's default context."""
         if is_recording():
             guarded(join_current)
-        with PassScope():
-            return call(*arguments, **keywords)
+        try:
+            with PassScope():
+                return call(*arguments, **keywords)
+        finally:
+            guarded(attach_sources)
+
+    def attach_sources() -> None:
+        if named := files.copy():
+            files.difference_update(named)
+            compiled(TraceRecord("", (), attachments={SOURCES: python_sources(named)}))
 
     _let_interrupts_through(undo)
     undo.callback(leave_all)
@@ -69,16 +85,20 @@ def install(tvm: ModuleType, undo: ExitStack) -> None:
     join_current()
 
 
-def create_instrument(tvm: ModuleType, describe: Callable[[str], tuple[str, str] | None]) -> Any:
+def create_instrument(
+    tvm: ModuleType,
+    describe: Callable[[str], tuple[str, str] | None],
+    script: Callable[[Any], str] = _SCRIPT,
+) -> Any:
     """`describe` gives a pass's name and phase in the trace, or None to leave it out."""
 
     def before(module: Any, info: Any) -> None:
         if (described := describe(str(info.name))) and is_recording():
-            pass_started(described[0], program_of(module), described[1])
+            pass_started(described[0], program_of(module, script), described[1])
 
     def after(module: Any, info: Any) -> None:
         if (described := describe(str(info.name))) and is_recording():
-            pass_finished(described[0], program_of(module))
+            pass_finished(described[0], program_of(module, script))
 
     class IrTraceInstrument:
         def run_before_pass(self, module: Any, info: Any) -> None:
@@ -90,8 +110,8 @@ def create_instrument(tvm: ModuleType, describe: Callable[[str], tuple[str, str]
     return tvm.ir.instrument.pass_instrument(IrTraceInstrument)()
 
 
-def program_of(module: Any) -> Printable:
-    return Printable(module.script, "python", _Version(module))
+def program_of(module: Any, script: Callable[[Any], str] = _SCRIPT) -> Printable:
+    return Printable(partial(script, module), "python", _Version(module))
 
 
 class _Version:

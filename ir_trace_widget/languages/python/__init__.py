@@ -1,15 +1,17 @@
 """The Python-like syntax of PyPTO and TVMScript."""
 
-from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy
+from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy, LocationRules
 
 _KEYWORDS = """def class for in with as if elif else while return import from and or not is assert
     pass break continue lambda True False None self"""
+_PLACE = r"  # @ .*:\d+:\d+$"
 
 PYTHON = Language(
     "python",
     r"^[ \t]*(?:def \w+\(|class \w+.*:$|@(?:pl|[TRI])\.\w)",
     (".py", ".tir"),
     parser=Lazy(__name__, "syntax.PythonSyntax"),
+    locations=LocationRules("capture a compile of TVMScript, or open PyPTO's whole build folder"),
     priority=60,
     indented=True,
     grammar=Grammar(
@@ -24,10 +26,12 @@ PYTHON = Language(
             ("attribute", r"[A-Za-z_]\w*(?==(?!=))"),
             ("number", Grammar.NUMBER),
         ),
-        types=r"(?<=^\s*\w+): .*?(?= = |$)",
+        types=r"(?<=^\s*\w+): .*?(?= = |  # @ |$)",
+        debug=_PLACE,
     ),
     graph_rules=GraphRules(
         loop=r"(?:^|\.)(?:for|while|parallel|loop)$",
+        aside=_PLACE,
         arm="^(?:if|elif|else)$",
         yields=r"(?:^|\.)yield_?$",
         annotation=r"^[TR]\.(?:func_attr|reads|writes|s?block_attr)$",

@@ -9,6 +9,7 @@ from ir_trace_widget.languages.python.lexing import (
     depth_change,
     hide_strings,
 )
+from ir_trace_widget.languages.python.locations import PLACE
 from ir_trace_widget.plugin import BLANK_FORM, Form, Kind, Memo, UnreadableError
 
 # Not values: attributes, keyword arguments, keywords and the printers' namespaces.
@@ -62,6 +63,9 @@ class Scanner:
         if "  " in code or code[-1] == " " or not code.isprintable():
             code = " ".join(code.replace("\\\n", " ").split())
         form = self._statement(code)
+        if comment and (place := PLACE.search(comment)):
+            form = form._replace(debug=place[0], anchor=place[0])
+            comment = comment.replace(place[0], "").strip()
         return form._replace(operation=form.operation + comment) if comment else form
 
     def _statement(self, code: str) -> Form:

@@ -1,7 +1,7 @@
 """Functions, blocks and bindings of Python-like text, which need not be in SSA form."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise, repeat
@@ -13,6 +13,7 @@ from ir_trace_widget.languages.python.lexing import (
     split_arguments,
     statement_starts,
 )
+from ir_trace_widget.languages.python.locations import MARK, statement_locations
 from ir_trace_widget.languages.python.scanner import Scanner
 from ir_trace_widget.languages.python.spelling import Spellings, references, spelled
 from ir_trace_widget.plugin import (
@@ -20,8 +21,10 @@ from ir_trace_widget.plugin import (
     TOP_LEVEL,
     UNBOUND,
     Form,
+    Frames,
     Kind,
     Memo,
+    Module,
     Piece,
     Statements,
     Syntax,
@@ -152,6 +155,12 @@ class PythonSyntax(Syntax):
         # Functions see these names too, so they are global: their spelling is their identity.
         forms = [spelled(form) if form.defs else form for form in forms]
         return in_one_scope(forms, starts, is_function=False)
+
+    def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
+        if not unit.name or MARK not in "".join(unit.lines):
+            return {}
+        every = list(map(self._facts.__getitem__, unit.lines))
+        return statement_locations(unit.lines, statement_starts(unit.lines, self._facts, every))
 
     def output_count(self, form: Form) -> int:
         values = split_arguments(form.operation.removeprefix("return"))

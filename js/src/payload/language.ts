@@ -37,6 +37,7 @@ export type Replacements = [pattern: string, replacement: string][];
 export interface GraphRules extends Record<Part, string> {
   writes: [opcode: string, names: string][];
   two_way: string;
+  aside: string;
   types: string[];
   element_types: string[];
   argument_name: string;

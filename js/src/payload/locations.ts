@@ -62,7 +62,8 @@ export class Printed {
       }
       Object.assign(this.unusual, unusual);
       for (const [name, first, text] of quotes) {
-        for (const [at, line] of text.split(/\r?\n/).entries()) {
+        const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
+        for (const [at, line] of lines.entries()) {
           this.byName.get(name)?.named.set(first + at, line);
         }
       }

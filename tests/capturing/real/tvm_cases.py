@@ -5,6 +5,7 @@ import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 import tvm
@@ -12,6 +13,7 @@ from tvm import relax, te
 from tvm.ir.instrument import PassTimingInstrument, pass_instrument
 from tvm.ir.transform import PassContext, Sequential, module_pass
 from tvm.relax.frontend import nn
+from tvm.script import tirx as T
 
 import ir_trace_widget as irt
 
@@ -91,6 +93,27 @@ def test_the_generated_code_is_what_an_uncaptured_build_gives(options):
         captured = build()
     assert captured == build()
     assert trace.steps
+
+
+def test_a_statement_of_a_script_keeps_its_line_through_a_build():
+    @T.prim_func(s_tir=True)
+    def scale(source: T.Buffer((16, 8), "float32"), out: T.Buffer((16, 8), "float32")):
+        for i, j in T.grid(16, 8):
+            with T.sblock("out"):
+                row, column = T.axis.remap("SS", [i, j])
+                out[row, column] = source[row, column] * 2.5
+
+    witness, text = Witness(), Path(__file__).read_text()
+    with irt.capture() as trace, PassContext(instruments=[witness]):
+        tvm.compile(scale, "llvm")
+    assert trace.warnings == ()
+    for step, (*_, printed) in zip(trace.steps, witness.passes, strict=True):
+        assert [line.partition("  # @ ")[0] for line in step.after.lines] == printed
+    step = [each for each in trace.steps if "(2.5)" in each.after.text][-1]
+    line = next(at for at, each in enumerate(step.after.lines, 1) if "(2.5)" in each)
+    (frame,) = trace.locations(step, line)
+    assert text.splitlines()[frame.line - 1].endswith("column] * 2.5")
+    assert trace._store.record.attachments["sources"] == {frame.file: text}
 
 
 def test_the_users_options_and_timers_are_kept():

@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+import ir_trace_widget as irt
 from ir_trace_widget.model.errors import TraceError
 from tests.corpus import corpus
 from tests.reading import SAMPLES, files_in, read, read_folder
@@ -116,6 +117,30 @@ def test_the_backends_units_are_further_phases():
     assert [step.number for step in trace.steps if step.missing] == [5, 14]
     assert "ptoas_passes/sub holds no MLIR dumps" in trace.warnings[0]
     assert len(read_folder(units).steps) == 18
+
+
+PTO = """module {
+  func.func @add(%arg0: !pto.ptr<f32>) {
+    %0 = pto.alloc_tile : !pto.tile_buf<loc=vec, dtype=f32> loc("kernels/add.py":7:9)
+    pto.texp ins(%0 : !pto.tile_buf<loc=vec, dtype=f32>) outs(%0 : !pto.tile_buf<loc=vec, dtype=f32>) loc("kernels/add.py":8:9)
+    return
+  }
+}
+"""  # noqa: E501
+
+
+@pytest.mark.parametrize("path", ["ptoas/add.pto", "kernels/aiv/add.pto", "kernels/add.pto"])
+def test_the_emitted_code_names_its_lines_of_source(path, tmp_path):
+    tree = under("ptoas_passes/add", files_in(SAMPLES / "mlir" / "tree"))
+    for name, data in (under("passes_dump", FILES) | tree | {path: PTO.encode()}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    trace = irt.load(tmp_path)
+    assert [step.number for step in trace.steps] == list(range(1, 15))
+    step = trace.step("Emit PTO")
+    assert (step.number, step.phase, step.before) == (5, "ptoas: add", trace.step(4).after)
+    assert trace.locations(step, 3) == [("kernels/add.py", 7, 9)]
+    assert trace.lines_from(step, "add.py", 8) == [4]
 
 
 @pytest.mark.parametrize("name", ["layer", "failed_overflow", "warn_forced"])

@@ -10,7 +10,8 @@ const MAX_DETAIL_TEXT = 2000;
 
 /** On one line, however it was wrapped. */
 export function lineOf(unit: Unit, statement: number): string {
-  return unit.textOf(statement).replace(/\s*\n\s*/g, " ");
+  const text = unit.textOf(statement).replace(/\s*\n\s*/g, " ");
+  return text.replace(pattern(unit.language.rules.aside), "");
 }
 
 /** The text with `_` for all that is inside brackets or quotes, so that positions agree. */
