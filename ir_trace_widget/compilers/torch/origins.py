@@ -122,7 +122,9 @@ class Linker:
             names = seen.get(site) or handles.get(site.handle) or listed
             targets = [site.line, *definitions.get(site.callee, ())]
             olds = self._lines(graph, names, functions.get(site.function, MAIN))
-            origins.update((old, new) for old in olds for new in targets)
+            # For a library call with several results, PyTorch also lists all that fed it.
+            own = [old for old in olds if f" = {site.callee}(" in graph.lines[old]]
+            origins.update((old, new) for old in sorted(own)[-1:] or olds for new in targets)
         return tuple(sorted(origins))
 
 

@@ -188,3 +188,11 @@ def test_two_compiles_of_one_process_agree_though_it_counts_their_graphs(log, tm
     first, later = irt.load(log), irt.load(tmp_path / "later.log")
     assert first.steps[-1].after.text != later.steps[-1].after.text
     assert irt.compare(first, later).first_divergence is None
+
+
+def test_a_library_call_is_not_linked_to_what_fed_it():
+    pool, sort = SnapshotPool(), "torch.ops.aten.sort.default"
+    graph = pool.from_text(f"def forward(self, x):\n    a = f(x)\n    b = {sort}(a)", "fx")
+    code = ["def call(args):", f"    # [Provenance debug handles] {sort}:1", f"    c = {sort}(d)"]
+    provenance = {"cppCodeToPost": {f"{sort}:1": ["b", "a"]}}
+    assert Linker().generated(graph, pool.from_lines(code, "python"), provenance, []) == ((2, 2),)
