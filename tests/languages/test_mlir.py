@@ -295,3 +295,11 @@ def test_distinct_attributes_are_told_by_who_shares_them_and_not_by_number():
     assert not is_real(program(1, 2, 2), program(0, 1, 1))
     assert is_real(program(0, 1, 1), program(0, 0, 1))
     assert is_real(program(0, 1, 1), program(0, 0, 0))
+
+
+def test_an_annotation_with_a_number_changes_no_type():
+    plain, annotated = (
+        form(f"%0 = a.b %x {each}: i32") for each in ("", "{loop.stage = 0 : i32} ")
+    )
+    assert plain.types == annotated.types == "i32"
+    assert form("%0 = a.b %x {loop.stage = 0 : i64} : i32").operation != annotated.operation

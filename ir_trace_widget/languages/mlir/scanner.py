@@ -43,6 +43,8 @@ TYPE = (
     rf"|![A-Za-z_][\w$.]*(?:{angle_brackets(6)})?"
     r"|(?:[su]?i\d+|bf16|tf32|f\d+(?:E\w+)?|index)(?![\w.$]|\s*=))"
 )
+# The `i32` of `loop.stage = 0 : i32` is the type of no value.
+_ANNOTATION = re.compile(r"\.[\w$-]+ = -?\d+ : ")
 _TYPE_BESIDE_STRINGS = re.compile(f"{STRING}|({TYPE})")
 
 
@@ -155,9 +157,10 @@ def _template(masked: str) -> _Template:
     anchor = _DISTINCT.sub(_without_number, own) if _REAL_LOCATION.search(own) else ""
     kind, opcode = _classify(body, has_results=bool(results))
     types = []
+    annotating = {found.end() for found in _ANNOTATION.finditer(body)} if "{" in body else ()
 
     def take_type(found: re.Match[str]) -> str:
-        if not found[1] or _MASK in found[1]:
+        if not found[1] or _MASK in found[1] or found.start() in annotating:
             return found[0]
         types.append(found[1])
         return "\1"
