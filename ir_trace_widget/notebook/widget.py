@@ -69,7 +69,8 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
     _payload = traitlets.Int().tag(
         sync=True, to_json=lambda serial, widget: {**widget._current_payload(), "serial": serial}
     )
-    _is_playable = traitlets.Bool(False).tag(sync=True)
+    _playable = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    """The languages whose steps can be opened in the playground."""
     _opened = traitlets.Dict().tag(sync=True)
     _is_open = False
     _has_increments = False
@@ -172,7 +173,7 @@ class TraceWidget(ViewState, anywidget.AnyWidget):
     def _announce(self) -> None:
         self._bundle = self._reference() | {"own": self.model_id}
         languages = {step.before.language for step in self._shown_store().steps}
-        self._is_playable = not self._stored_controls() and any(map(families_for, languages))
+        self._playable = [] if self._stored_controls() else sorted(filter(families_for, languages))
 
     def _opening_state(self, scene: Scene) -> Json:
         store, known = scene.store, self.class_trait_names(view_state=True)

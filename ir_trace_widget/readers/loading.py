@@ -156,7 +156,10 @@ def _unrecognised(entry: Entry, candidates: list[Reader], *, is_forced: bool) ->
         return TraceError(f"{entry.label} holds no dump, only an error: {error}")
     if is_forced:
         looked_for = "; ".join(each.looks_for for each in candidates)
-        return TraceError(f"{entry.label} is not what that reader takes. Looked for: {looked_for}")
+        hint = "; to open a log in it, name that file" * entry.is_folder
+        return TraceError(
+            f"{entry.label} is not what that reader takes{hint}. Looked for: {looked_for}"
+        )
     what = "a dump folder that can be read; to open a log in it, name that file"
     return TraceError(
         f"{entry.label} is not {what if entry.is_folder else 'a dump that can be read'}. To learn "

@@ -1,7 +1,8 @@
 """Derived data that only one view needs. The viewer finds it in `trace.annexes`, by kind."""
 
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import sub
 
 from ir_trace_widget.analysis.counts import facts_of
@@ -38,8 +39,13 @@ class MemoryAnnex:
                 for unit in self._parser.module(snapshot).units:
                     if unit not in self._units and (own := planners.unit_plans(memory, unit)):
                         self._units.add(unit)
-                        plans[stored.units[unit]] = list(map(_plan, own))
+                        plans[stored.units[unit]] = _as_text(own)
         return {"snapshots": snapshots, "plans": plans} if snapshots else {}
+
+
+def _as_text(plans: Iterable[Plan]) -> str:
+    """A page opens sooner for not parsing the plans of every function."""
+    return json.dumps(list(map(_plan, plans)), separators=(",", ":"))
 
 
 def _plan(plan: Plan) -> Json:

@@ -57,8 +57,8 @@ def test_a_plan_opens_at_its_function_and_space_and_others_can_be_chosen(show, t
     expect(page.locator(".memory-phase")).to_have_text("in a loop")
     button(page, "Left").click()
     expect(page.locator(".memory-peak")).to_have_text(f"peak {plans[1].peak_bytes // 1024} KiB")
-    assert [row[:4] for row in rows(page)] == [
-        [each.name, each.opcode, f"{each.offset:,}", f"{each.size:,}"] for each in plans[1].buffers
+    assert [row[:3] for row in rows(page)] == [
+        [each.name, f"{each.offset:,}", f"{each.size:,}"] for each in plans[1].buffers
     ]
     page.get_by_label("Function", exact=True).select_option("Transformer.l0_down_aiv")
     button(page, "Unplanned 2").click()
@@ -91,7 +91,7 @@ def test_views_claims_folds_and_sorting(show):
     page.keyboard.press("Escape")
     button(page, "Buffers 19").click()
     button(page, "size").click()
-    assert [row[3] for row in rows(page)[:3]] == ["51,200", "32,768", "16,384"]
+    assert [row[2] for row in rows(page)[:3]] == ["51,200", "32,768", "16,384"]
     button(page, "buffer").click()
     assert [row[0].split()[0] for row in rows(page)[5:8]] == ["%8", "%9", "%10"]
 
@@ -239,6 +239,17 @@ def test_links_and_back_carry_the_space_and_the_tab_keeps_its_place(show, trace)
     assert times(page) == zoomed != whole
 
 
+def test_a_link_opens_on_the_buffer_that_does_not_fit(show, new_page, trace):
+    assert "no capacity was given" in show(trace.memory(35)).locator(".toolbar").text_content()
+    page = show(trace.memory(35, capacities={"Vec": 49152}, function="l0_norm1"))
+    page.locator(".sheet tbody tr").last.click()
+    chosen = page.locator(".status-line b").text_content()
+    opened = new_page()
+    opened.goto(page.url)
+    expect(opened.locator(".status-line b")).to_have_text(chosen)
+    expect(opened.locator('.sheet tr[aria-current="true"]')).to_contain_text("past the capacity")
+
+
 @pytest.mark.parametrize("function", ["l0_softmax", "l0_norm1", "l0_down_aic"])
 def test_in_a_narrow_frame_no_two_buffers_have_one_label(show, trace, function):
     page = show(trace.memory(35, function=function), width=700, height=620)
@@ -254,5 +265,5 @@ def test_in_a_narrow_frame_every_column_can_be_seen_whole(show):
     for _ in range(5):
         assert page.locator(".sheet").evaluate("(sheet) => sheet.scrollWidth <= sheet.clientWidth")
         seen.update(page.locator(".sheet th").all_text_contents())
-        page.get_by_role("button", name="Next:").click()
+        page.get_by_role("button", name="More columns:").click()
     assert len(seen) == 8

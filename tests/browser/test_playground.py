@@ -126,6 +126,14 @@ def test_a_mistake_is_mended_in_place_and_the_work_outlasts_the_kernel(lab):
     expect(heading(cell)).to_have_text("2 Canonicalizer")
 
 
+def test_only_a_step_that_some_tool_could_run_offers_the_playground(lab):
+    cell = lab("import ir_trace_widget as irt; irt.example('xla').step('emit wrapped_tanh')").run(0)
+    expect(heading(cell)).to_contain_text("emit wrapped_tanh")
+    expect(button(cell, "Open in the playground")).to_have_count(0)
+    cell.locator(".viewer").press("j")
+    expect(button(cell, "Open in the playground")).to_be_visible()
+
+
 @needs("opt-22")
 def test_a_step_opens_in_a_playground_below_its_viewer(lab):
     make = f"irt.ir_opt('opt-22', {LLVM!r}, passes='sroa,instcombine,globaldce')"

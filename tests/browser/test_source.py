@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import ir_trace_widget as irt
 from tests.browser.accessibility import serious_findings
+from tests.browser.fitting import misfits
 from tests.browser.viewer import button, cell, heading
 from tests.corpus import line_of, program
 from tests.source.programs import located, sample
@@ -86,6 +87,15 @@ def test_in_a_narrow_cell_it_waits_to_be_asked_and_leaves_the_diff_its_width(sho
     assert shared["height"] > 0.65 * alone["height"]
 
 
+@pytest.mark.parametrize("width", [700, 1440])
+def test_with_every_pane_open_nothing_is_cut_off_and_the_diff_has_room(show, trace, width):
+    chosen = {"source": {"file": "model.py", "line": 2}, "selection": {"side": "after", "line": 4}}
+    page = show(irt.TraceWidget(trace, step=1, **chosen), width=width, height=620)
+    assert misfits(page.locator(".viewer")) == []
+    assert page.locator(".top-bar").bounding_box()["height"] < 40
+    assert page.locator(".pane").bounding_box()["height"] >= 10 * 18
+
+
 def test_marks_in_the_graph_and_the_plan_need_no_text(show):
     source = {"file": "a.py", "line": 11}
     mlp = sample("xla/mlp.tar.xz")
@@ -101,6 +111,16 @@ def test_marks_in_the_graph_and_the_plan_need_no_text(show):
 def test_the_lines_that_a_dump_quotes(show):
     page = show(irt.TraceWidget(sample("torch/a.tar.xz"), source={"file": "a.py", "line": 36}))
     expect(source_line(page, 36).locator("code")).to_have_text("h = F.gelu(x @ w1 + b1)")
+    expect(page.locator(".source-heading").first).to_contain_text("only quoted lines: use sources=")
+
+
+def test_what_ran_the_users_code_is_not_listed_among_the_frames(show):
+    inner, outer = '"/env/site-packages/ops.py":9:1', '"/env/site-packages/kernel.py":5:1'
+    stack = f'loc(callsite({inner} at callsite("/ci/model.py":2:1 at {outer})))'
+    text = f'func.func @f() {{\n  %0 = "test.a"() : () -> i32 {stack}\n  return\n}}'
+    trace = irt.Trace.from_snapshots([("input", text), ("pass", text.replace("test.a", "test.b"))])
+    page = show(irt.TraceWidget(trace, selection={"side": "after", "line": 2}))
+    expect(page.locator(".source-frames button")).to_have_text(["model.py:2", "ops.py:9"])
 
 
 def test_with_no_locations_it_names_the_flag(show):
@@ -138,4 +158,10 @@ def test_a_remark_stands_by_its_pass_and_at_its_line(show):
     expect(source_line(page, 11).locator("code")).to_contain_text("while (n--)")
     expect(source_line(page, 11).locator(".source-sign")).to_have_text("✗")
     expect(page.locator('.source-turns [aria-current="true"]')).to_contain_text("as reduction")
+    expect(page.locator(f'[data-step="{step.number}"] .remark')).to_contain_text("✗")
     assert serious_findings(page) == []
+
+    page.evaluate("location.hash = 'step=1'")
+    page.locator(".find").fill("as reduction")
+    page.locator(".find-results").get_by_role("button").first.click()
+    expect(heading(page)).to_have_text(f"{step.number} LoopVectorizePass")

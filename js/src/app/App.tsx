@@ -4,9 +4,9 @@ import { Help } from "../panels/Help";
 import { HistoryPanel } from "../panels/HistoryPanel";
 import { Failure, HistoryWaiting, Waiting } from "../panels/Progress";
 import { StepHeading } from "../panels/StepHeading";
-import { TraceNotices } from "../panels/TraceNotices";
 import { Sidebar } from "../sidebar/Sidebar";
 import { EmptyState } from "../ui/controls";
+import { Notices } from "../ui/Notices";
 import { Resizer } from "../ui/Resizer";
 import { useSize } from "../ui/size";
 import { VIEWS } from "../views";
@@ -113,7 +113,7 @@ function Frame({ viewer }: { viewer: Viewer }) {
           </div>
         )}
         <div class="main">
-          <TraceNotices trace={trace} />
+          <Notices label="About this trace" warnings={trace.warnings} notes={trace.notes} />
           {view?.showsStep && <StepHeading viewer={viewer} />}
           <WithSource viewer={viewer} isWanted={!!view?.showsStep}>
             <div class="view" data-view={view?.id}>

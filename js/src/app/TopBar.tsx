@@ -49,14 +49,19 @@ export function TopBar({ viewer, views, view, showsSidebar, toggleSidebar, toggl
           </button>
         ))}
       </div>
-      {steps.length > 0 && <FindBox viewer={viewer} />}
-      {view?.showsStep && <SourceToggle viewer={viewer} />}
-      <Button title="Switch between light and dark (t)" onClick={switchTheme}>
-        Theme
-      </Button>
-      <Button label="List the keys" onClick={toggleHelp}>
-        ?
-      </Button>
+      <div class="top-tools">
+        {steps.length > 0 && <FindBox viewer={viewer} />}
+        {view?.showsStep && <SourceToggle viewer={viewer} />}
+        <Button label="Theme" title="Switch between light and dark (t)" onClick={switchTheme}>
+          <svg viewBox="0 0 12 12" width="12" height="12" aria-hidden="true" class="icon">
+            <circle cx="6" cy="6" r="5.5" />
+            <path d="M6 .5a5.5 5.5 0 0 1 0 11z" fill="currentcolor" />
+          </svg>
+        </Button>
+        <Button label="List the keys" onClick={toggleHelp}>
+          ?
+        </Button>
+      </div>
     </div>
   );
 }

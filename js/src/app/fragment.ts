@@ -1,6 +1,7 @@
 /** Keeping a saved page's place in its address, so that a link or a reload leads back to it. */
 
 import { effect } from "@preact/signals";
+import { SIDES } from "../payload/pairing";
 import { DEFAULT_STATE, type ViewState } from "./state";
 import type { Viewer } from "./viewer";
 
@@ -20,7 +21,10 @@ export function readFragment(): Partial<ViewState> {
     .filter(([name, choices]) => choices.includes(fields.get(name) ?? ""))
     .map(([name]) => [name, fields.get(name)]);
   const depth = /^\d+$/.test(fields.get("depth") ?? "") && { depth: number("depth") };
+  const side = SIDES.find((each) => /^[1-9]\d*$/.test(fields.get(each) ?? ""));
+  const value = fields.get("value");
   return {
+    selection: side ? { side, line: Number(number(side)), ...(value && { value }) } : null,
     step: number("step"),
     to: number("to"),
     ...Object.fromEntries(TEXTS.map((name) => [name, fields.get(name) ?? DEFAULT_STATE[name]])),
@@ -29,11 +33,18 @@ export function readFragment(): Partial<ViewState> {
 }
 
 export function fragmentOf(state: ViewState): string {
+  const { selection } = state;
   const texts = TEXTS.filter((name) => state[name] !== DEFAULT_STATE[name]);
   const entries = [
     ...Object.entries({ step: state.step, to: state.to }),
     ...texts.map((name) => [name, state[name]]),
     ...Object.entries(state.graph).sort(),
+    ...(selection
+      ? [
+          [selection.side, selection.line],
+          ["value", selection.value],
+        ]
+      : []),
   ];
   const given = entries.filter(([, value]) => value !== null && value !== undefined);
   return `#${new URLSearchParams(given.map(([name, value]) => [`${name}`, `${value}`]))}`;
@@ -50,7 +61,7 @@ export function writeFragment(
   }
 }
 
-/** Lets Back undo a click, or a key that does more than step along. Returns how to stop. */
+/** Lets Back undo a click, or a key that does more than step along or select. Returns how to stop. */
 export function leaveTrail(viewer: Viewer): () => void {
   let input: string | undefined;
   const listening = new AbortController();
@@ -66,7 +77,9 @@ export function leaveTrail(viewer: Viewer): () => void {
     const [before, after] = [last, viewer.snapshot()];
     last = after;
     const along = input === "keydown" && { step: null, to: null, function: "" };
-    const [old, next] = [before, after].map((state) => fragmentOf({ ...state, ...along }));
+    const [old, next] = [before, after].map((state) =>
+      fragmentOf({ ...state, ...along, selection: null }),
+    );
     if (!input || input === "hashchange" || old === next) return;
     input = undefined;
     // A page opens with no fragment, which would lead nowhere.

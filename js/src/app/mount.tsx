@@ -2,12 +2,11 @@ import { batch, effect, signal } from "@preact/signals";
 import { render } from "preact";
 import type { Payload } from "../payload/format";
 import { EMPTY_TRACE, TraceReader } from "../payload/trace";
-import { PlaygroundOpener } from "../playground/opener";
 import { App } from "./App";
 import { handleKey } from "./keys";
 import type { ViewState } from "./state";
 import { watchHostTheme } from "./theme";
-import { type Host, Viewer } from "./viewer";
+import { type Host, type PlaygroundOffer, Viewer } from "./viewer";
 
 /** The build puts every style sheet here. */
 declare const STYLES: string;
@@ -17,7 +16,7 @@ export interface Mounted {
   show(state: Partial<ViewState>, payload?: Payload): Promise<void>;
   /** Whether the trace has stopped growing, and is all analysed. */
   isWhole(): boolean;
-  offerPlayground(open?: (step: number) => void): void;
+  offerPlayground(offer: PlaygroundOffer): void;
   handleKey(event: KeyboardEvent): void;
   dispose(): void;
 }
@@ -42,7 +41,6 @@ export function shadowIn(parent: HTMLElement) {
 export function mount(parent: HTMLElement, host: Host): Mounted {
   const { element, container } = shadowIn(parent);
   element.className = "ir-trace";
-  const opener = signal<(step: number) => void>();
   const viewer = new Viewer(host);
   const hostIsDark = signal(false);
   const stops = [
@@ -67,13 +65,7 @@ export function mount(parent: HTMLElement, host: Host): Mounted {
       if (trace) viewer.trace.value = trace;
       viewer.update({ ...older, ...(isReplaced && { selection: null, to: null }), ...state });
     });
-    if (!payload) return;
-    render(
-      <PlaygroundOpener.Provider value={opener}>
-        <App viewer={viewer} />
-      </PlaygroundOpener.Provider>,
-      container,
-    );
+    if (payload) render(<App viewer={viewer} />, container);
   }
 
   return {
@@ -86,8 +78,8 @@ export function mount(parent: HTMLElement, host: Host): Mounted {
       return queue;
     },
     isWhole: () => !viewer.trace.peek().isGrowing && !viewer.trace.peek().pending,
-    offerPlayground(open) {
-      opener.value = open;
+    offerPlayground(offer) {
+      viewer.playground.value = offer;
     },
     handleKey: (event) => handleKey(viewer, event),
     dispose() {

@@ -23,6 +23,12 @@ export interface Host {
   layoutEngine(): Promise<string>;
 }
 
+/** Where a kernel can run the passes of some languages. */
+export interface PlaygroundOffer {
+  languages: string[];
+  open(step: number): void;
+}
+
 /** The selected statement: its first line in its unit. */
 export interface Selected extends Place {
   side: Side;
@@ -42,6 +48,7 @@ export class Viewer {
   /** The theme in force, with `auto` worked out. */
   readonly isDark = signal(false);
   readonly showsHistory = signal(true);
+  readonly playground = signal<PlaygroundOffer>();
   /** What tabs leave behind, to find again when they return. See `useKept`. */
   readonly kept = new Map<string, { subject: unknown; value: unknown }>();
 

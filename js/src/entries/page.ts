@@ -44,9 +44,7 @@ for (const data of document.querySelectorAll(
     if (window.frameElement) Object.assign(window, { irTraceState: current });
   };
   const viewer = mount(parent, { fillsWindow, layoutEngine, onChange });
-  const linked = fillsWindow ? readFragment() : {};
-  const isElsewhere = linked.step !== undefined && linked.step !== state.step;
-  viewer.show({ ...state, ...(isElsewhere && { selection: null }), ...linked }, payload);
+  viewer.show({ ...state, ...(fillsWindow && readFragment()) }, payload);
   if (fillsWindow) {
     addEventListener("hashchange", () => viewer.show(readFragment()));
     // Keys inside the viewer stop there, so these come from a page with nothing in focus.

@@ -97,7 +97,7 @@ function showViewer(model: AnyModel, element: HTMLElement, connection: Connectio
     const [state, payload] = [traits(), connection.payload()];
     const patch = shown ? differences(agreed, state) : state;
     isDue = false;
-    viewer.offerPlayground(model.get("_is_playable") ? opened.open : undefined);
+    viewer.offerPlayground({ languages: model.get("_playable") ?? [], open: opened.open });
     if (payload === shown && !Object.keys(patch).length) return;
     [agreed, pending] = [state, pending + 1];
     viewer.show(patch, payload === shown ? undefined : payload).then(() => {
@@ -111,7 +111,7 @@ function showViewer(model: AnyModel, element: HTMLElement, connection: Connectio
     if (!isDue) queueMicrotask(receive);
     isDue = true;
   };
-  const events = [...STATE_NAMES.map(traitOf), "_is_playable"].map((name) => `change:${name}`);
+  const events = [...STATE_NAMES.map(traitOf), "_playable"].map((name) => `change:${name}`);
   for (const event of events) model.on(event, schedule);
   connection.listeners.add(schedule);
   receive();

@@ -6,7 +6,7 @@ import type { Payload } from "../payload/format";
 export const MIME_TYPE = "application/vnd.ir-trace+json";
 export const WIDGET_MIME_TYPE = "application/vnd.jupyter.widget-view+json";
 /** In characters. A larger trace is stored without its analysis. */
-export const MAX_STORED = 8_000_000;
+const MAX_STORED = 8_000_000;
 
 export interface Stored extends Partial<Payload> {
   source: string[];

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Tally } from "../analysis/totals";
 import type { Viewer } from "../app/viewer";
 import { hasChildren, type Step } from "../payload/trace";
@@ -6,7 +6,7 @@ import { Button, Group } from "../ui/controls";
 import { runsOf, stepTitle } from "../ui/names";
 import { textOf } from "../ui/Sheet";
 import { counted, formatNumber } from "../ui/text";
-import { scrollToShow } from "../ui/window";
+import { useCurrentInView } from "../ui/window";
 import { finderOf } from "../views/diff/finder";
 import { goToMatch } from "./FindBox";
 import { notReady } from "./Progress";
@@ -16,21 +16,15 @@ const RUNS = ["A", "B"];
 
 /** The passes that change how often the query occurs. The sidebar has the count after each. */
 export function FindResults({ viewer }: { viewer: Viewer }) {
-  const strip = useRef<HTMLDivElement>(null);
   const [query, counts] = [viewer.query.value, viewer.matchCounts.value];
-  useLayoutEffect(() => {
-    const scroller = strip.current;
-    const current = scroller?.querySelector<HTMLElement>("[aria-pressed=true]");
-    if (!scroller || !current) return;
-    const [top, bottom] = [current.offsetTop - 4, current.offsetTop + current.offsetHeight + 3];
-    scroller.scrollTop = scrollToShow(top, bottom, scroller.scrollTop, scroller.clientHeight);
-  }, [counts, viewer.step.value]);
+  const strip = useCurrentInView([counts, viewer.step.value], 4);
   if (!query) return null;
   return (
     <div class="find-results" ref={strip} role="status" aria-label="Where the count changes">
       {query instanceof Error && query.message}
       {query instanceof RegExp && !counts && notReady("The count", viewer.trace.value)}
       {counts && <Turns viewer={viewer} counts={counts} />}
+      {query instanceof RegExp && <InReports viewer={viewer} pattern={query} />}
     </div>
   );
 }
@@ -72,23 +66,59 @@ function Turns({ viewer, counts }: { viewer: Viewer; counts: Tally[][] }) {
           ? `${start} at the start${turns.length ? ", then" : ", and no pass changes that."}`
           : `It occurs in ${nowhere}.`}
       </span>
-      {turns.slice(0, MAX_LISTED).map((step) => (
-        <Button
-          key={step.index}
-          pressed={step === viewer.step.value}
-          onClick={() => finder.open(step)}
-        >
-          <span class="muted">{step.number}</span>{" "}
-          <span class="clipped">{stepTitle(trace, step)}</span> <b>{changeAt(step).join(", ")}</b>
-        </Button>
-      ))}
-      {turns.length > MAX_LISTED && <span>and {turns.length - MAX_LISTED} more passes</span>}
+      <StepButtons
+        viewer={viewer}
+        steps={turns}
+        open={(step) => finder.open(step)}
+        detail={(step) => changeAt(step).join(", ")}
+      />
       {others.length > 0 && <span>Found in {counted(others.length, "other program")}:</span>}
       {others.slice(0, MAX_LISTED).map((step) => (
         <Button key={step.index} onClick={() => finder.open(step)}>
           <span class="clipped">{step.program}</span>
         </Button>
       ))}
+    </>
+  );
+}
+
+/** The passes whose remarks, warnings or error hold it. Those are no part of the counts. */
+function InReports({ viewer, pattern }: { viewer: Viewer; pattern: RegExp }) {
+  const steps = viewer.steps.value;
+  const found = useMemo(() => {
+    const said = (step: Step) => [step.error, ...step.warnings, ...step.remarks.map((at) => at[1])];
+    return steps.filter((step) => said(step).some((text) => text && text.search(pattern) >= 0));
+  }, [steps, pattern]);
+  if (!found.length) return null;
+  return (
+    <>
+      <span>In the remarks or warnings of</span>
+      <StepButtons
+        viewer={viewer}
+        steps={found}
+        open={({ number }) => viewer.update({ step: number })}
+      />
+    </>
+  );
+}
+
+interface ButtonsProps {
+  viewer: Viewer;
+  steps: Step[];
+  open(step: Step): void;
+  detail?(step: Step): string;
+}
+
+function StepButtons({ viewer, steps, open, detail }: ButtonsProps) {
+  return (
+    <>
+      {steps.slice(0, MAX_LISTED).map((step) => (
+        <Button key={step.index} pressed={step === viewer.step.value} onClick={() => open(step)}>
+          <span class="muted">{step.number}</span>{" "}
+          <span class="clipped">{stepTitle(viewer.trace.value, step)}</span> <b>{detail?.(step)}</b>
+        </Button>
+      ))}
+      {steps.length > MAX_LISTED && <span>and {steps.length - MAX_LISTED} more passes</span>}
     </>
   );
 }

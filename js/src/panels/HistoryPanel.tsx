@@ -1,4 +1,3 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
 import type { HistoryEvent } from "../analysis/history";
 import { useKeys } from "../app/keys";
 import type { Viewer } from "../app/viewer";
@@ -7,7 +6,7 @@ import { Highlighted } from "../syntax/Highlighted";
 import { Button } from "../ui/controls";
 import { runsOf } from "../ui/names";
 import { counted } from "../ui/text";
-import { scrollToShow } from "../ui/window";
+import { useCurrentInView } from "../ui/window";
 import { Frames } from "../views/source/Frames";
 
 const SHOWN_CHARACTERS = 600;
@@ -15,27 +14,13 @@ const MAX_EVENTS = 500;
 
 /** What each pass did to the selected statement. */
 export function HistoryPanel({ viewer }: { viewer: Viewer }) {
-  const list = useRef<HTMLDivElement>(null);
   const [history, selection] = [viewer.history.value, viewer.state.selection.value];
   const isOpen = viewer.showsHistory.value;
   const toggle = () => {
     viewer.showsHistory.value = !isOpen;
   };
   useKeys(viewer, { h: toggle });
-  useLayoutEffect(() => {
-    const [scroller, row] = [
-      list.current,
-      list.current?.querySelector<HTMLElement>("[aria-current=true]"),
-    ];
-    if (!scroller || !row) return;
-    const bottom = row.offsetTop + row.offsetHeight;
-    scroller.scrollTop = scrollToShow(
-      row.offsetTop,
-      bottom,
-      scroller.scrollTop,
-      scroller.clientHeight,
-    );
-  }, [history, isOpen]);
+  const list = useCurrentInView([history, isOpen]);
   if (!history || !selection) return null;
   const run = runsOf(viewer.trace.value)?.sides[Number(selection.side === "after")];
   // In a comparison, that a line is in its own run is no news beside a difference.

@@ -1,10 +1,9 @@
-import { useContext, useMemo } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { accountIn } from "../analysis/account";
-import { useKept } from "../app/kept";
 import type { Viewer } from "../app/viewer";
 import type { Step } from "../payload/trace";
-import { PlaygroundOpener } from "../playground/opener";
-import { Button, Notice } from "../ui/controls";
+import { Button } from "../ui/controls";
+import { Notices } from "../ui/Notices";
 import { fullName, shortName } from "../ui/names";
 import { counted, formatSeconds } from "../ui/text";
 import { StepRemarks } from "../views/source/remarks";
@@ -28,25 +27,19 @@ export function StepHeading({ viewer }: { viewer: Viewer }) {
   const [first, last, pairing] = [viewer.step.value, viewer.lastStep.value, viewer.pairing.value];
   const name = viewer.state.function.value;
   const account = useMemo(() => pairing && accountIn(pairing, name), [pairing, name]);
-  const openPlayground = useContext(PlaygroundOpener).value;
-  // Many passes carry the same note, so one that has been read is put away for all.
-  const [dismissed, setDismissed] = useKept<string[]>(viewer, "dismissed notes", []);
   if (!first || !last || !pairing) return null;
   const [trace, isRange] = [viewer.trace.value, first !== last];
   const steps = trace.steps
     .slice(first.index, last.index + 1)
     .filter((step) => step.chain === first.chain);
-  const notices = steps.flatMap((step) => {
-    const from = isRange ? `${step.number} ${step.name}: ` : "";
-    const { errors, warnings } = reportsOf(step);
-    return [
-      ...errors.map((text) => ["error", from + text] as const),
-      ...warnings.map((text) => ["warning", from + text] as const),
-      ...(isRange ? [] : step.notes).map((text) => ["note", text] as const),
-    ];
-  });
-  notices.push(...pairing.notes.map((text) => ["note", text] as const));
-  const shown = notices.filter(([kind, text]) => kind !== "note" || !dismissed.includes(text));
+  const reported = (kind: "errors" | "warnings") =>
+    steps.flatMap((step) =>
+      reportsOf(step)[kind].map((text) =>
+        isRange ? `${step.number} ${step.name}: ${text}` : text,
+      ),
+    );
+  const playground = viewer.playground.value;
+  const language = (pairing.before.units[0] ?? pairing.after.units[0])?.language.name;
   const facts = isRange
     ? [counted(steps.length, "pass", "passes")]
     : [
@@ -77,31 +70,23 @@ export function StepHeading({ viewer }: { viewer: Viewer }) {
         <span class="account">
           {name && account ? `In ${shortName(trace, name)}: ${account}` : account}
         </span>
-        {openPlayground && !isRange && (
+        {playground?.languages.includes(language) && !isRange && (
           <span class="play-opener">
             <Button
               title="Start from this step's input and pass"
-              onClick={() => openPlayground(first.number)}
+              onClick={() => playground.open(first.number)}
             >
               Open in the playground
             </Button>
           </span>
         )}
       </div>
-      {shown.length > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-        <section class="notices" aria-label="What the pass reported" tabIndex={0}>
-          {shown.map(([kind, text], at) => (
-            <Notice
-              key={at}
-              kind={kind}
-              onDismiss={kind === "note" ? () => setDismissed([...dismissed, text]) : undefined}
-            >
-              {text}
-            </Notice>
-          ))}
-        </section>
-      )}
+      <Notices
+        label="What the pass reported"
+        errors={reported("errors")}
+        warnings={reported("warnings")}
+        notes={[...(isRange ? [] : first.notes), ...pairing.notes]}
+      />
       <StepRemarks {...{ viewer, steps }} />
     </>
   );

@@ -1,6 +1,6 @@
 /** The bits of ir_trace_widget/analysis/changes.py. */
 
-export const CHANGE_NAMES = [
+const CHANGE_NAMES = [
   "format",
   "names",
   "debug",

@@ -6,8 +6,8 @@ import { useEffect, useState } from "preact/hooks";
 import { shadowIn } from "../app/mount";
 import { watchHostTheme } from "../app/theme";
 import type { Connection } from "../entries/widget";
+import { CopyButton } from "../ui/CopyButton";
 import { Button, Group, Notice } from "../ui/controls";
-import { copyText } from "../ui/transfer";
 import { type Diagnostic, Editor } from "./Editor";
 import { type Entry, Passes } from "./Passes";
 
@@ -193,9 +193,13 @@ function Controls(props: { model: AnyModel; classes: string; connection: Connect
             {report.isStale ? "Below is the last attempt that ran." : report.verdict}
           </Progress>
         </span>
-        <Copy label="Copy command" title={report.command} text={report.command} />
+        <CopyButton label="Copy command" title={report.command} text={() => report.command ?? ""} />
         {ir !== null && (
-          <Copy label="Copy as a cell" title={report.magic} text={`${report.magic}\n${ir}`} />
+          <CopyButton
+            label="Copy as a cell"
+            title={report.magic}
+            text={() => `${report.magic}\n${ir}`}
+          />
         )}
       </div>
       {error && (
@@ -205,18 +209,5 @@ function Controls(props: { model: AnyModel; classes: string; connection: Connect
         </div>
       )}
     </section>
-  );
-}
-
-function Copy({ label, title, text }: { label: string; title?: string; text?: string }) {
-  return (
-    <button
-      type="button"
-      class="button"
-      title={title}
-      onClick={(event) => copyText(text ?? "", event.currentTarget)}
-    >
-      {label}
-    </button>
   );
 }

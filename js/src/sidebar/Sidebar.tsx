@@ -81,7 +81,9 @@ export function Sidebar({ viewer }: { viewer: Viewer }) {
     const isOpen = all.some(({ step }) => isUndecided(step));
     const total = totalOf(isGrouped ? countedSteps(steps, ignored, focus) : all);
     return {
-      changed: count("changed"),
+      // A pass that only one of two runs has is a difference.
+      changed: count("changed") + (runsOf(trace) ? count("unknown") : 0),
+      unknown: runsOf(trace) ? 0 : count("unknown"),
       idle: count("idle"),
       failed: count("failed"),
       isOpen,
@@ -134,6 +136,11 @@ export function Sidebar({ viewer }: { viewer: Viewer }) {
             >
               By function
             </Button>
+          )}
+          {tally.unknown > 0 && (
+            <span class="badge" title="The dump lacks one side. They are listed with the changed.">
+              {formatNumber(tally.unknown)} unknown
+            </span>
           )}
           {tally.failed > 0 && <span class="badge badge-error">{tally.failed} failed</span>}
           {!tally.isOpen && !runsOf(trace) && (

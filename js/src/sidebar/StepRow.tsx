@@ -6,6 +6,7 @@ import type { Step, Trace } from "../payload/trace";
 import { fullName, runsOf, shortName } from "../ui/names";
 import { counted, formatSeconds } from "../ui/text";
 import { StepVerdict } from "../views/checks/hooks";
+import { RemarksBadge } from "../views/source/remarks";
 import type { StepEntry } from "./entries";
 import { LineCounts } from "./LineCounts";
 
@@ -64,6 +65,7 @@ export function StepRow({ viewer, entry, isSelected, showsScope, size, fold, cho
               !
             </span>
           )}
+          <RemarksBadge step={step} />
           {step.status === "failed" && <span class="badge badge-error">failed</span>}
           <StepVerdict trace={trace} step={step} />
           <MatchCount viewer={viewer} step={step} />

@@ -76,9 +76,10 @@ export function countedSteps(
 }
 
 /** A pass whose result is not known is never filed among those that did nothing. */
-export function outcomeOf({ step, counts }: StepEntry): "failed" | "changed" | "idle" {
+export function outcomeOf({ step, counts }: StepEntry): "failed" | "changed" | "unknown" | "idle" {
   if (step.status === "failed") return "failed";
-  return isChanged(counts) || isUndecided(step) || step.missing ? "changed" : "idle";
+  if (isChanged(counts) || isUndecided(step)) return "changed";
+  return step.missing ? "unknown" : "idle";
 }
 
 /** A pass that runs others would count their lines twice. */
@@ -117,7 +118,7 @@ export function listEntries(trace: Trace, steps: StepEntry[], filters: Filters) 
     foldedDepth = isFolded ? entry.depth : Number.POSITIVE_INFINITY;
     if (!isListed) continue;
     if (section.members.push(entry) === 1 && hasHeadings) entries.push(section);
-    const isQuiet = outcomeOf(entry) === "idle" && !step.warnings.length;
+    const isQuiet = outcomeOf(entry) === "idle" && !step.warnings.length && !step.remarks.length;
     if (!(isLong && isQuiet && filters.showsChanged)) idle = undefined;
     else {
       idle ??= heading("idle", `idle ${step.index}`, "", true);
@@ -142,7 +143,12 @@ function unselectedPhases(steps: StepEntry[], selected: (Step | undefined)[]): S
 }
 
 function wanting(trace: Trace, { name, showsChanged, showsUnchanged }: Filters) {
-  const shows = { failed: true, changed: showsChanged, idle: showsUnchanged };
+  const shows = {
+    failed: true,
+    changed: showsChanged,
+    unknown: showsChanged,
+    idle: showsUnchanged,
+  };
   const known = new Map<string, string>();
   const spellings = ({ number, name, scope }: Step) =>
     `${number} ${name.toLowerCase()} ${entryOf(known, scope, () => spellingsOf(trace, scope))}`;

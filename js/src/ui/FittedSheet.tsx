@@ -1,26 +1,30 @@
 /** A sheet whose columns are stacked or take turns where they do not all fit. */
 
 import { useMemo, useRef } from "preact/hooks";
+import { useViewer } from "../app/context";
 import { useKept } from "../app/kept";
-import type { Viewer } from "../app/viewer";
+import { Button } from "./controls";
 import { ROW_HEIGHT, Sheet, type SheetData, textOf } from "./Sheet";
 import { useSize } from "./size";
 
 interface Props {
-  viewer: Viewer;
   /** Tells it from the sheets of other tabs. */
   name: string;
   data: SheetData;
   current?: unknown;
 }
 
-const PIXELS = { character: 7, padding: 14, scrollbar: 18 };
+const PIXELS = { character: 7, padding: 14, scrollbar: 18, pager: 44 };
 const CHARACTERS = { most: 44, bar: 24 };
 
-export function FittedSheet({ viewer, name, data, current }: Props) {
+export function FittedSheet({ name, data, current }: Props) {
+  const viewer = useViewer();
   const area = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(area);
-  const pages = useMemo(() => pagesOf(data, width), [data, width]);
+  const pages = useMemo(() => {
+    const fitting = pagesOf(data, width);
+    return fitting.length > 1 ? pagesOf(data, width - PIXELS.pager) : fitting;
+  }, [data, width]);
   const [asked, setPage] = useKept(viewer, `${name} columns`, 0, data.caption);
   const page = asked < pages.length ? asked : 0;
   const parts = useMemo(() => pages.map((each) => narrowed(data, each)), [data, pages]);
@@ -28,6 +32,7 @@ export function FittedSheet({ viewer, name, data, current }: Props) {
     pages.length > 1 && (data.rows.length + 2) * ROW_HEIGHT * pages.length <= height;
   const keyOf = ({ caption, columns }: SheetData) => `${caption} ${columns}`;
   const next = (page + 1) % pages.length;
+  const turn = `${page + 1}/${pages.length} ›`;
   const others = pages[next]
     .filter((at) => at > 0)
     .map((at) => data.columns[at])
@@ -38,9 +43,9 @@ export function FittedSheet({ viewer, name, data, current }: Props) {
         <Sheet key={keyOf(part)} data={part} current={current} />
       ))}
       {pages.length > 1 && !isStacked && (
-        <button type="button" class="clipped" onClick={() => setPage(next)}>
-          Columns {page + 1} of {pages.length}. Next: {others} ›
-        </button>
+        <Button label={`${turn} More columns: ${others}`} onClick={() => setPage(next)}>
+          {turn}
+        </Button>
       )}
     </div>
   );

@@ -1,5 +1,6 @@
 /** Long lists keep only the rows near the screen in the DOM. */
 
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { intervalOf } from "../payload/sorted";
 
 const MARGIN = 160;
@@ -15,4 +16,17 @@ export function rowsInView(tops: number[], scrollTop: number, height: number): n
 /** The nearest scroll position from which a stretch can be seen. */
 export function scrollToShow(top: number, bottom: number, scrollTop: number, height: number) {
   return Math.max(Math.min(Math.max(scrollTop, bottom - height), top), 0);
+}
+
+/** For a short list, which scrolls to its current row, and a margin, whenever a cause changes. */
+export function useCurrentInView(causes: unknown[], margin = 0) {
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const scroller = list.current;
+    const row = scroller?.querySelector<HTMLElement>("[aria-current=true], [aria-pressed=true]");
+    if (!scroller || !row) return;
+    const [top, bottom] = [row.offsetTop - margin, row.offsetTop + row.offsetHeight + margin];
+    scroller.scrollTop = scrollToShow(top, bottom, scroller.scrollTop, scroller.clientHeight);
+  }, causes);
+  return list;
 }

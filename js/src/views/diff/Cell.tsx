@@ -4,12 +4,12 @@ import { changeNames } from "../../payload/changes";
 import type { Side } from "../../payload/format";
 import { countOn, opposite } from "../../payload/pairing";
 import { shortName } from "../../ui/names";
+import { breaksOf, hangingIndent } from "../../ui/wrap";
 import { markName } from "../source/model";
 import { Blame } from "./Blame";
 import { codeOf } from "./Code";
 import type { LineRow, Span } from "./rows";
 import { type Actions, LINE_HEIGHT, type Scene } from "./scene";
-import { breaksOf, hangingIndent } from "./wrap";
 
 interface Props {
   scene: Scene;

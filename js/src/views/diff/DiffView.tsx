@@ -7,7 +7,9 @@ import type { Viewer } from "../../app/viewer";
 import { notReady } from "../../panels/Progress";
 import type { Side } from "../../payload/format";
 import { opposite, type Pairing, SIDES } from "../../payload/pairing";
+import { useRuler } from "../../ui/ruler";
 import { useSize } from "../../ui/size";
+import { breaksOf, widthOf } from "../../ui/wrap";
 import { sourceOf } from "../source/model";
 import { blameWidth, lineBlamer } from "./Blame";
 import { DiffStatus } from "./DiffStatus";
@@ -23,7 +25,6 @@ import { changeSpans, foldedRows, type Span, unifiedRows, widened } from "./rows
 import { type Actions, LINE_HEIGHT, type Scene } from "./scene";
 import { useScrolling } from "./scrolling";
 import { lineShower } from "./shown";
-import { breaksOf, widthOf } from "./wrap";
 
 const EVERYTHING: Span[] = [[0, Number.POSITIVE_INFINITY]];
 const NOTHING: never[] = [];
@@ -31,8 +32,6 @@ const NOTHING: never[] = [];
 const MIN_SIDE_BY_SIDE_WIDTH = 820;
 const MIN_NAMED_BLAME = 10;
 const MIN_WIDE_HEADING = 340;
-/** As wide as diff.css makes the ruler. */
-const RULER_COLUMNS = 1000;
 
 export function DiffView({ viewer }: { viewer: Viewer }) {
   const pairing = viewer.pairing.value;
@@ -51,7 +50,7 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
   const missing = viewer.step.value === viewer.lastStep.value ? viewer.step.value?.missing : null;
   const sides: Side[] = missing ? [opposite(missing)] : pairing.before.length ? SIDES : ["after"];
 
-  const [firstPane, ruler] = [useRef<HTMLElement>(null), useRef<HTMLDivElement>(null)];
+  const firstPane = useRef<HTMLElement>(null);
   const { width, height } = useSize(firstPane);
   const fitting = width && width < MIN_SIDE_BY_SIDE_WIDTH ? "unified" : "side-by-side";
   const arrangement = state.layout.value === "auto" ? fitting : state.layout.value;
@@ -75,7 +74,7 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
   }, [layout, changes, context, matches, unfolded, isUnified]);
 
   const panes = arrangement === "stacked" ? sides.map((side) => [side]) : [sides];
-  const characterWidth = (useSize(ruler).width || RULER_COLUMNS) / RULER_COLUMNS;
+  const { ruler, characterWidth } = useRuler();
   const cellWidth = isUnified ? width : width / panes[0].length;
   const [before, after] = [viewer.step.value, viewer.lastStep.value];
   const isBlaming = state.blame.value && canBlame(trace) && !trace.pending;
@@ -153,7 +152,7 @@ function Diff({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
           setLiterals(NOTHING);
         }}
       />
-      <div class="ruler" ref={ruler} />
+      {ruler}
       {panes.map((own, at) => (
         <Fragment key={at}>
           <div class="pane-headings" style={{ width: width ? `${width}px` : undefined }}>

@@ -1,3 +1,5 @@
+import { SIDES } from "../../payload/pairing";
+import { Kind, NO_PARENT } from "../../payload/table";
 import { shortName } from "../../ui/names";
 import { counted } from "../../ui/text";
 import type { FoldRow } from "./rows";
@@ -7,6 +9,7 @@ export function Fold({ scene, actions, row }: { scene: Scene; actions: Actions; 
   const { position, stop } = row;
   const marked = scene.markedRows.filter((at) => at >= position && at < stop).length;
   const { names, ignored } = contentOf(scene, row);
+  const around = aroundEnd(scene, row);
   const place =
     names.length > 2
       ? `${names[0]} … ${names.at(-1)} (${names.length} functions)`
@@ -17,10 +20,25 @@ export function Fold({ scene, actions, row }: { scene: Scene; actions: Actions; 
         <b>{counted(stop - position, ignored ? "line" : "unchanged line")}</b>
         {place && ` in ${place}`}
         {ignored > 0 && ` · ${ignored} with ignored changes`}
+        {around.length > 0 && ` · ends inside ${around.join(" › ")}`}
       </span>
       {marked > 0 && <span class="marked-use">{marked} marked</span>}
     </button>
   );
+}
+
+/** The loops and the like that hold the line below a fold, outermost first. */
+function aroundEnd({ layout, pairing }: Scene, { stop }: FoldRow): string[] {
+  const below = stop < layout.length && layout.at(stop);
+  const side = below && SIDES.findLast((each) => below[each] >= 0);
+  if (!side) return [];
+  const { unit, offset } = pairing[side].locate(below[side]);
+  const { parents, templates } = unit.table;
+  const opcodes: string[] = [];
+  for (let at = parents[unit.table.atLine(offset)]; at !== NO_PARENT; at = parents[at]) {
+    if (templates[at].kind === Kind.operation) opcodes.unshift(templates[at].opcode);
+  }
+  return unit.name ? opcodes.filter(Boolean) : [];
 }
 
 /** The functions that a fold hides lines of, and how many of its lines have ignored changes. */

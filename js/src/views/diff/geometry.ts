@@ -5,10 +5,10 @@ import { entryOf } from "../../analysis/memo";
 import type { Side } from "../../payload/format";
 import type { Pairing } from "../../payload/pairing";
 import { offsets } from "../../payload/sorted";
+import { breaksOf, widthOf } from "../../ui/wrap";
 import { isFold, type LineRow, type Row } from "./rows";
 import { FOLD_HEIGHT, LINE_HEIGHT } from "./scene";
 import type { ShowLine } from "./shown";
-import { breaksOf, widthOf } from "./wrap";
 
 /** Beside the digits: the sign and the margins. */
 const GUTTER_EXTRA = 3;

@@ -1,7 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useKeys } from "../../app/keys";
 import type { Viewer } from "../../app/viewer";
-import { Button, EmptyState, Notice, ZoomButtons } from "../../ui/controls";
+import { Button, EmptyState, ZoomButtons } from "../../ui/controls";
+import { Notices } from "../../ui/Notices";
 import { shortName } from "../../ui/names";
 import { counted } from "../../ui/text";
 import { download } from "../../ui/transfer";
@@ -50,11 +51,7 @@ export function GraphView({ viewer }: { viewer: Viewer }) {
   return (
     <>
       <GraphToolbar {...{ controller, pairing }} />
-      {controller.graph.value.notes.map((text) => (
-        <Notice key={text} kind="note">
-          {text}
-        </Notice>
-      ))}
+      <Notices label="About this graph" notes={controller.graph.value.notes} />
       <div class="graph-body">
         <div class="graph-area" ref={area}>
           {isDrawn && <Canvas {...{ controller, drawing, camera }} isStale={isBusy} />}

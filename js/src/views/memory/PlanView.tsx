@@ -3,7 +3,8 @@ import { useKept } from "../../app/kept";
 import { useKeys } from "../../app/keys";
 import type { Viewer } from "../../app/viewer";
 import type { Side } from "../../payload/format";
-import { Button, Notice, StatusLine, ZoomButtons } from "../../ui/controls";
+import { Button, StatusLine, ZoomButtons } from "../../ui/controls";
+import { Notices } from "../../ui/Notices";
 import { meets, shifted } from "../../ui/ranges";
 import { counted } from "../../ui/text";
 import { factsOf } from "../summary/facts";
@@ -48,7 +49,10 @@ export function PlanView({ viewer, side, plans, plan, other, buffer, time, onCho
   const setFrame = (next: Frame) => setZoom(confined(next, whole));
   const [pointedAt, setPointed] = useState<Buffer>();
   const pointed = pointedAt && plan.buffers[pointedAt.index] === pointedAt ? pointedAt : undefined;
-  const [asked, setAsked] = useKept(viewer, "memory table", "");
+  const faulty = new Set(plan.conflicts.flatMap(([, , buffers]) => buffers));
+  // Whoever is sent a link to a buffer in conflict reads of the fault first.
+  const isFaulty = buffer && faulty.has(buffer.index);
+  const [asked, setAsked] = useKept(viewer, "memory table", isFaulty ? "Conflicts" : "");
   const facts = factsOf(viewer.trace.value, stepOf(viewer, side)?.snapshots[side], plan.unit);
   const kinds = useMemo(() => kindsOf(plan, facts?.fused), [plan, facts]);
   const sharers = useMemo(() => (buffer ? sharing(plan, buffer) : []), [plan, buffer]);
@@ -79,7 +83,6 @@ export function PlanView({ viewer, side, plans, plan, other, buffer, time, onCho
 
   /** Among the buffers in conflict, or else all of them. */
   const move = (by: number) => {
-    const faulty = new Set(plan.conflicts.flatMap(([, , buffers]) => buffers));
     const stops = plan.buffers.filter(({ index }) => !faulty.size || faulty.has(index));
     if (by < 0) stops.reverse();
     chooseBuffer(stops.find(({ index }) => buffer && (index - buffer.index) * by > 0) ?? stops[0]);
@@ -119,11 +122,7 @@ export function PlanView({ viewer, side, plans, plan, other, buffer, time, onCho
         <Totals plan={plan} earlier={side === "after" ? other : undefined} />
         {facts?.peaks && <FusionEffect peaks={facts.peaks} />}
       </PlanToolbar>
-      {plan.notes.map((text) => (
-        <Notice key={text} kind="note">
-          {text}
-        </Notice>
-      ))}
+      <Notices label="About this plan" notes={plan.notes} />
       <div class="memory-body">
         <Plot
           {...{ plan, axis, frame, kinds, buffer, sharers, pointed, time, ownsWheel }}

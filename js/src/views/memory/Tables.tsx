@@ -82,7 +82,6 @@ export function Tables(props: Props) {
       {/* A table that is used stays, although its rows change the selection. */}
       <div class="memory-table" onClickCapture={pin} onKeyDownCapture={pin}>
         <FittedSheet
-          viewer={viewer}
           name="memory"
           data={shown}
           current={{ Fusions: buffer?.line, Plans: plan }[shown.caption] ?? buffer}

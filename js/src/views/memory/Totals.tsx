@@ -4,7 +4,7 @@ import { counted, formatNumber } from "../../ui/text";
 import type { Plan } from "./plans";
 import { formatBytes, formatChange } from "./words";
 
-export function Bytes({ of }: { of: number }) {
+function Bytes({ of }: { of: number }) {
   return <b title={`${formatNumber(of)} bytes`}>{formatBytes(of)}</b>;
 }
 
@@ -40,7 +40,11 @@ export function Totals({ plan, earlier }: { plan: Plan; earlier?: Plan }) {
       {conflicts.length ? (
         <span class="badge badge-error">⚠ {counted(conflicts.length, "conflict")}</span>
       ) : (
-        !plan.notes.length && <span class="memory-total muted">No conflicts</span>
+        !plan.notes.length && (
+          <span class="memory-total muted">
+            No conflicts{plan.inPlace && capacity === undefined && "; no capacity was given"}
+          </span>
+        )
       )}
     </>
   );

@@ -63,7 +63,8 @@ export interface Plan extends Omit<RawPlan, "buffers"> {
 
 interface Annex {
   snapshots: number[];
-  plans: Record<number, RawPlan[]>;
+  /** By unit, as JSON, which is parsed only for those that are shown. */
+  plans: Record<number, string>;
 }
 
 const shelfOf = memoized((trace: Trace) => {
@@ -84,7 +85,9 @@ export function plansIn(trace: Trace, module: Module): Plan[] {
   const capacities = (trace.attachments.capacities ?? {}) as Record<string, number>;
   return module.units.flatMap((unit) =>
     entryOf(read, unit, () =>
-      (raw[unit.id] ?? []).map((each) => readPlan(each, unit, capacities[each.space])),
+      (JSON.parse(raw[unit.id] ?? "[]") as RawPlan[]).map((each) =>
+        readPlan(each, unit, capacities[each.space]),
+      ),
     ),
   );
 }

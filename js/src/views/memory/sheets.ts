@@ -9,14 +9,14 @@ import { lifetimeOf, relation, remarksOn, titleOf } from "./words";
 /** Selects the statement on a line of the plan's unit, and the value with a name. */
 export type Choose = (line: number, name?: string) => void;
 
-const COLUMNS = ["buffer", "operation", "offset", "size", "live", "type", "remarks"];
+const COLUMNS = ["buffer", "offset", "size", "live", "operation", "type", "remarks"];
 
 export function bufferSheet(plan: Plan, choose: Choose, buffers = plan.buffers): SheetData {
   const rows = buffers.map((each) => ({
     subject: each,
     choose: () => choose(each.line, each.name),
     cells: [
-      ...[titleOf(plan, each), each.opcode, each.offset, each.size, lifetimeOf(each), each.type],
+      ...[titleOf(plan, each), each.offset, each.size, lifetimeOf(each), each.opcode, each.type],
       [plan.inPlace && each.label, remarksOn(plan, each)].filter(Boolean).join(", "),
     ],
   }));

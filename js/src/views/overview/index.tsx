@@ -69,7 +69,7 @@ function Charts({ viewer }: { viewer: Viewer }) {
           <div class="ranking">
             <h3>{ranking.caption}</h3>
             <div style={{ height: `${rankedHeight}px` }}>
-              <FittedSheet viewer={viewer} name="ranking" data={ranking} />
+              <FittedSheet name="ranking" data={ranking} />
             </div>
           </div>
         )}

@@ -31,6 +31,6 @@ export function rankingOf(
       const cells = [name, lines, `${changed.length} of ${runs.length}`, most];
       return { cells, choose: () => open(changed[0]) };
     });
-  const columns = ["Pass", "Lines", "In runs", "Most in"];
+  const columns = ["Pass", "Lines", "In runs", "Most in step"];
   return { caption: "The passes that changed the most", columns, rows, barred: 1 };
 }

@@ -20,7 +20,10 @@ export function Frames({ viewer }: { viewer: Viewer }) {
       </span>
     );
   }
-  const ordered = [own, ...frames.filter((frame) => frame !== own)];
+  // Whatever ran the user's outermost frame, such as a notebook's kernel, made no operation.
+  const outermost = frames.findLastIndex(({ file }) => !file.isLibrary);
+  const telling = outermost < 0 ? frames : frames.slice(0, outermost + 1);
+  const ordered = [own, ...telling.filter((frame) => frame !== own)];
   const all = frames.map(
     ({ file, line, column }) => `${file.name}:${line}${column ? `:${column}` : ""}`,
   );

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Viewer } from "../../app/viewer";
 import { notReady } from "../../panels/Progress";
 import type { Step } from "../../payload/trace";
@@ -6,7 +6,7 @@ import { Button } from "../../ui/controls";
 import { stepTitle } from "../../ui/names";
 import { textOf } from "../../ui/Sheet";
 import { counted, formatNumber } from "../../ui/text";
-import { scrollToShow } from "../../ui/window";
+import { useCurrentInView } from "../../ui/window";
 import { type Count, countsOver, type SourceLine } from "./census";
 import { placeName } from "./model";
 import { type Remark, RemarkText } from "./remarks";
@@ -21,21 +21,12 @@ interface Props {
 
 /** What became of one line: its count after each pass, and what the passes said of it. */
 export function LineFate({ viewer, source, remarks }: Props) {
-  const list = useRef<HTMLDivElement>(null);
   const [trace, steps, current] = [viewer.trace.value, viewer.steps.value, viewer.lastStep.value];
   const counts = useMemo(
     () => (trace.pending ? [] : countsOver(trace, steps, source)),
     [trace, steps, source.file, source.line],
   );
-  useLayoutEffect(() => {
-    const [scroller, row] = [
-      list.current,
-      list.current?.querySelector<HTMLElement>("[aria-current=true]"),
-    ];
-    if (!scroller || !row) return;
-    const [top, bottom] = [row.offsetTop, row.offsetTop + row.offsetHeight];
-    scroller.scrollTop = scrollToShow(top, bottom, scroller.scrollTop, scroller.clientHeight);
-  }, [counts, current]);
+  const list = useCurrentInView([counts, current]);
   const remarking = new Set(remarks.map(({ step }) => step));
   const turns = counts.filter(
     ({ step, change, between }) => change || between || remarking.has(step),

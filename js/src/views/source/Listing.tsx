@@ -4,16 +4,21 @@ import { useKeys } from "../../app/keys";
 import type { Viewer } from "../../app/viewer";
 import type { SourceFile } from "../../payload/locations";
 import { offsets } from "../../payload/sorted";
+import { useRuler } from "../../ui/ruler";
 import { textOf } from "../../ui/Sheet";
 import { useSize } from "../../ui/size";
 import { counted, formatNumber } from "../../ui/text";
 import { rowsInView } from "../../ui/window";
+import { wrapped } from "../../ui/wrap";
 import { countsAt } from "./census";
 import { sourceOf } from "./model";
-import { type Remark, SIGNS } from "./remarks";
+import { leadingKind, type Remark, SIGNS } from "./remarks";
 
 const LINE_HEIGHT = 18;
 const SHOWN_CHARACTERS = 1000;
+/** In characters, beside the numbers: a remark's sign and the margins. */
+const GUTTER_EXTRA = 6;
+const MIN_COLUMNS = 12;
 
 interface Props {
   viewer: Viewer;
@@ -27,7 +32,8 @@ interface Props {
 export function Listing({ viewer, file, rows, remarks }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
-  const { height } = useSize(scroller);
+  const { width, height } = useSize(scroller);
+  const { ruler, characterWidth } = useRuler();
   const model = sourceOf(viewer);
   const [trace, first, last] = [viewer.trace.value, viewer.step.value, viewer.lastStep.value];
   const [olds, news] = useMemo(
@@ -37,7 +43,28 @@ export function Listing({ viewer, file, rows, remarks }: Props) {
     ],
     [trace, first, last, file],
   );
-  const tops = useMemo(() => offsets(rows.length, () => LINE_HEIGHT), [rows]);
+  const most = [...(news?.values() ?? [])].reduce((highest, each) => Math.max(highest, each), 1);
+  const changes = [...new Set([...(olds?.keys() ?? []), ...(news?.keys() ?? [])])].map((line) =>
+    textOf((news?.get(line) ?? 0) - (olds?.get(line) ?? 0), true),
+  );
+  const gutter = {
+    "--digits": String(rows.at(-1)?.[0] ?? 0).length,
+    "--count": formatNumber(most).length + 1,
+    "--change": changes.reduce((widest, each) => Math.max(widest, each.length), 0),
+  };
+  const taken = Object.values(gutter).reduce((sum, each) => sum + each, GUTTER_EXTRA);
+  const columns =
+    viewer.state.wrap.value && width
+      ? Math.max(Math.floor(width / characterWidth) - taken, MIN_COLUMNS)
+      : Number.POSITIVE_INFINITY;
+  const texts = useMemo(
+    () => rows.map(([, text]) => wrapped(text.slice(0, SHOWN_CHARACTERS), columns)),
+    [rows, columns],
+  );
+  const tops = useMemo(
+    () => offsets(texts.length, (at) => texts[at].length * LINE_HEIGHT),
+    [texts],
+  );
   const chosen = model.chosen.value?.file === file ? model.chosen.value.line : 0;
   const frames = model.located.value.frames.filter((frame) => frame.file === file);
   const own = ownFrame(frames)?.line ?? 0;
@@ -50,7 +77,10 @@ export function Listing({ viewer, file, rows, remarks }: Props) {
     const isSeen = top >= box.scrollTop && top + LINE_HEIGHT <= box.scrollTop + box.clientHeight;
     if (!isSeen) box.scrollTop = top - box.clientHeight / 3;
   };
-  useLayoutEffect(() => show(chosen || own || (rows.find(isBusy)?.[0] ?? 0)), [file, height]);
+  useLayoutEffect(
+    () => show(chosen || own || (rows.find(isBusy)?.[0] ?? 0)),
+    [file, height, width],
+  );
   useLayoutEffect(() => show(own), [own]);
   useLayoutEffect(() => show(chosen), [chosen]);
 
@@ -62,15 +92,6 @@ export function Listing({ viewer, file, rows, remarks }: Props) {
   };
   useKeys(viewer, { "}": () => move(1), "{": () => move(-1) });
 
-  const most = [...(news?.values() ?? [])].reduce((highest, each) => Math.max(highest, each), 1);
-  const changes = [...new Set([...(olds?.keys() ?? []), ...(news?.keys() ?? [])])].map((line) =>
-    textOf((news?.get(line) ?? 0) - (olds?.get(line) ?? 0), true),
-  );
-  const widths = {
-    "--digits": `${String(rows.at(-1)?.[0] ?? 0).length}ch`,
-    "--count": `${formatNumber(most).length + 1}ch`,
-    "--change": `${changes.reduce((widest, each) => Math.max(widest, each.length), 0)}ch`,
-  };
   return (
     // biome-ignore lint/a11y/useSemanticElements: its size is measured as that of a plain box
     <div
@@ -80,17 +101,16 @@ export function Listing({ viewer, file, rows, remarks }: Props) {
       aria-label={`Lines of ${file.name}`}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
       tabIndex={0}
-      style={widths}
+      style={gutter}
       onScroll={({ currentTarget }) => setScrollTop(currentTarget.scrollTop)}
     >
+      {ruler}
       <div style={{ height: `${tops[rows.length]}px` }}>
         {rowsInView(tops, scrollTop, height).map((at) => {
-          const [line, text] = rows[at];
+          const [line] = rows[at];
           const [count, said] = [news?.get(line) ?? 0, remarks.get(line) ?? []];
           const change = textOf(count - (olds?.get(line) ?? 0), true);
-          const kind = (["missed", "done", "note"] as const).find((each) =>
-            said.some((remark) => remark.kind === each),
-          );
+          const kind = leadingKind(said);
           return (
             <button
               key={line}
@@ -129,7 +149,7 @@ export function Listing({ viewer, file, rows, remarks }: Props) {
                   </span>
                 )}
               </span>
-              <code>{text.slice(0, SHOWN_CHARACTERS)}</code>
+              <code>{texts[at].join("\n")}</code>
             </button>
           );
         })}

@@ -10,7 +10,7 @@ import { Resizer } from "../../ui/Resizer";
 import { useSize } from "../../ui/size";
 import { LineFate } from "./LineFate";
 import { Listing } from "./Listing";
-import { rowsOf, sourceOf } from "./model";
+import { rowsOf, sourceOf, textOfFile } from "./model";
 import { type Remark, remarksOf } from "./remarks";
 
 const WIDTH = { min: 220, share: 0.34, usual: 560, maxShare: 0.7 };
@@ -108,12 +108,13 @@ function SourcePane({ viewer }: { viewer: Viewer }) {
               {shortened(file)}
             </b>
           )}
-          {rows.every(([, text]) => !text) && (
+          {textOfFile(trace, file) === undefined && (
             <span
               class="muted clipped"
               title="To see the text, give its folder as sources= or --sources"
             >
-              no text: use sources= or --sources
+              {rows.some(([, text]) => text) ? "only quoted lines" : "no text"}: use sources= or
+              --sources
             </span>
           )}
         </div>

@@ -98,10 +98,13 @@ function textsIn(trace: Trace): Record<string, string> {
   return (trace.attachments.sources ?? {}) as Record<string, string>;
 }
 
+export function textOfFile(trace: Trace, file: SourceFile): string | undefined {
+  return Object.entries(textsIn(trace)).find(([name]) => printedIn(trace).file(name) === file)?.[1];
+}
+
 /** A file's lines by number: all of them, or with no text only those that the dump names. */
 export function rowsOf(trace: Trace, file: SourceFile): [line: number, text: string][] {
-  const printed = printedIn(trace);
-  const [, text] = Object.entries(textsIn(trace)).find(([at]) => printed.file(at) === file) ?? [];
+  const text = textOfFile(trace, file);
   const lines = text?.replace(/\r?\n$/, "").split(/\r?\n/) ?? [];
   const beyond = [...file.named].filter(([line]) => line > lines.length);
   return [

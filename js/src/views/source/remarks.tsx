@@ -3,6 +3,7 @@
 import { memoized } from "../../analysis/memo";
 import type { Viewer } from "../../app/viewer";
 import type { Step } from "../../payload/trace";
+import { counted, formatNumber } from "../../ui/text";
 import { placeName, sourceOf } from "./model";
 
 const MAX_SHOWN = 200;
@@ -25,6 +26,25 @@ export function RemarkText({ remark: { kind, text } }: { remark: Remark }) {
   return (
     <span class="remark" data-kind={kind}>
       <b>{WORDS[kind]}</b> {text}
+    </span>
+  );
+}
+
+/** The kind that matters most among some remarks. */
+export function leadingKind(remarks: Remark[]): Remark["kind"] | undefined {
+  return (["missed", "done", "note"] as const).find((kind) =>
+    remarks.some((remark) => remark.kind === kind),
+  );
+}
+
+/** For the list of passes, where one that says why it did nothing would look like any other. */
+export function RemarksBadge({ step }: { step: Step }) {
+  const kind = leadingKind(remarksOf(step));
+  if (!kind) return null;
+  const label = counted(step.remarks.length, "remark");
+  return (
+    <span class="badge remark" data-kind={kind} role="img" aria-label={label} title={label}>
+      <b>{SIGNS[kind]}</b> {formatNumber(step.remarks.length)}
     </span>
   );
 }

@@ -1,22 +1,19 @@
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { useKept } from "../../app/kept";
 import { canNarrow, type Viewer } from "../../app/viewer";
 import type { Pairing } from "../../payload/pairing";
+import { CopyButton } from "../../ui/CopyButton";
 import { Button, EmptyState, StatusLine, Toolbar } from "../../ui/controls";
 import { FittedSheet } from "../../ui/FittedSheet";
 import { FunctionSelect } from "../../ui/FunctionSelect";
-import type { SheetData } from "../../ui/Sheet";
 import { counted, formatNumber } from "../../ui/text";
-import { copyText } from "../../ui/transfer";
 import type { ViewDefinition } from "../definition";
 import { FusionEffect } from "../memory/Totals";
 import { sheetText, summarise } from "./summarise";
 
 function Summary({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
   const name = viewer.state.function.value;
-  const heading = useRef<HTMLDivElement>(null);
   const [asked, setAsked] = useKept(viewer, "summary table", "");
-  const [copied, setCopied] = useState<{ sheet: SheetData; isDone: boolean }>();
   const { nodes, nodesBefore, outputs, facts, sheets } = useMemo(
     () => summarise(viewer, pairing, name),
     [pairing, name, viewer.lastStep.value],
@@ -24,10 +21,6 @@ function Summary({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
   const keys = pairing.functionKeys;
   const sheet = sheets.find(({ caption }) => caption === asked) ?? sheets[0];
   const changed = sheets[0].rows.filter(({ cells }) => cells[2]).length;
-  const copy = async () => {
-    const near = heading.current;
-    if (near) setCopied({ sheet, isDone: await copyText(sheetText(sheet), near) });
-  };
   const selected = viewer.selected.value;
   return (
     <>
@@ -51,11 +44,9 @@ function Summary({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
             {caption} {formatNumber(rows.length)}
           </Button>
         ))}
-        <Button title="Copy this table as text" onClick={copy}>
-          {copied?.sheet !== sheet ? "Copy" : copied.isDone ? "Copied" : "Could not copy"}
-        </Button>
+        <CopyButton label="Copy" title="Copy this table as text" text={() => sheetText(sheet)} />
       </Toolbar>
-      <div class="summary-totals" ref={heading} tabIndex={-1}>
+      <div class="summary-totals">
         <span>
           <b>{counted(nodes, "node")}</b>
           {nodes !== nodesBefore && ` (${formatNumber(nodesBefore)} before)`}
@@ -69,12 +60,7 @@ function Summary({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
         {facts?.peaks && <FusionEffect peaks={facts.peaks} />}
       </div>
       {sheet.rows.length ? (
-        <FittedSheet
-          viewer={viewer}
-          name="summary"
-          data={sheet}
-          current={selected && selected.offset + 1}
-        />
+        <FittedSheet name="summary" data={sheet} current={selected && selected.offset + 1} />
       ) : (
         <EmptyState>There is nothing to count here.</EmptyState>
       )}

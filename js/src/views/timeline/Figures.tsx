@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { StatusLine } from "../../ui/controls";
-import { ROW_HEIGHT, Sheet } from "../../ui/Sheet";
+import { FittedSheet } from "../../ui/FittedSheet";
+import { ROW_HEIGHT } from "../../ui/Sheet";
 import type { Scene } from "./scene";
 import { rangeSheet, summarySheet } from "./sheets";
 import { describe, formatStretch } from "./words";
@@ -26,7 +27,7 @@ export function Figures({ scene }: { scene: Scene }) {
       <div class="timeline-caption clipped">
         <b>{data.caption}</b> {isOfRange && formatStretch(range, scene.design.unit)}
       </div>
-      <Sheet key={data.caption} data={data} />
+      <FittedSheet name="timeline" data={data} />
     </div>
   );
 }

@@ -2,7 +2,8 @@ import { signal } from "@preact/signals";
 import { memoized } from "../../analysis/memo";
 import { useKeys } from "../../app/keys";
 import type { Viewer } from "../../app/viewer";
-import { Button, EmptyState, Notice, Toolbar, ZoomButtons } from "../../ui/controls";
+import { Button, EmptyState, Toolbar, ZoomButtons } from "../../ui/controls";
+import { Notices } from "../../ui/Notices";
 import { scaled } from "../../ui/ranges";
 import type { ViewDefinition } from "../definition";
 import { Figures, Status } from "./Figures";
@@ -76,15 +77,7 @@ function TimelineView({ viewer }: { viewer: Viewer }) {
           Empty tracks
         </Button>
       </Toolbar>
-      <div class="notices">
-        {(["warning", "note"] as const).flatMap((kind) =>
-          design[`${kind}s`].map((text) => (
-            <Notice key={text} kind={kind}>
-              {text}
-            </Notice>
-          )),
-        )}
-      </div>
+      <Notices label="About this timeline" warnings={design.warnings} notes={design.notes} />
       {scene.listed.value.length ? (
         <Plot key={designs.indexOf(design)} {...{ viewer, scene }} />
       ) : (

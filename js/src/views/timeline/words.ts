@@ -10,7 +10,7 @@ export function inUnits(ticks: number, unit: Unit): number {
   return unit === "cycles" ? Math.round(ticks * 10) / 10 : Math.round(ticks) / 1000;
 }
 
-export function formatLength(ticks: number, unit: Unit): string {
+function formatLength(ticks: number, unit: Unit): string {
   const amount = inUnits(Math.round(ticks), unit);
   return counted(amount, unit === "cycles" ? "cycle" : unit, unit);
 }

@@ -37,6 +37,13 @@ export function breaksOf(line: string, columns: number): number[] {
   }
 }
 
+/** A line's pieces, each continuation with its indent. */
+export function wrapped(line: string, columns: number): string[] {
+  const starts = [0, ...breaksOf(line, columns)];
+  const indent = (at: number) => (at ? " ".repeat(hangingIndent(line, columns)) : "");
+  return starts.map((start, at) => indent(at) + line.slice(start, starts[at + 1]));
+}
+
 function fitting(line: string, start: number, room: number): number {
   let at = start;
   for (let used = 0; at < line.length; at++) {
