@@ -4,6 +4,7 @@ import { align, commonOrder, heaviestChain } from "../src/analysis/sequences";
 test("the heaviest chain prefers one heavy item to several light ones", () => {
   expect(heaviestChain([3, 0, 1, 2])).toEqual([1, 2, 3]);
   expect(heaviestChain([3, 0, 1, 2], [5, 1, 1, 1])).toEqual([0]);
+  expect(heaviestChain([0, 4, 9], [1, 5, 1])).toEqual([0, 1, 2]);
   expect(heaviestChain([])).toEqual([]);
 });
 

@@ -3,6 +3,8 @@ import { entryOf } from "./memo";
 
 /** The positions of the rising subsequence of greatest weight. Targets are distinct. */
 export function heaviestChain(targets: number[], weights?: number[]): number[] {
+  // Most passes reorder nothing.
+  if (targets.every((end, at) => !at || targets[at - 1] < end)) return targets.map((_, at) => at);
   // The chains worth extending: each ends later and weighs more than the one before it.
   const best = [{ end: -1, total: 0, last: -1 }];
   const previous = targets.map((end, last) => {
