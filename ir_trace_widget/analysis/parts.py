@@ -1,6 +1,7 @@
 """Steps that are shown with a part of a function, such as a loop, and known for all of it."""
 
 import re
+from itertools import compress, count
 
 from ir_trace_widget.analysis.changes import DELETED, FORMAT, INSERTED
 from ir_trace_widget.analysis.pairing.pair import joined
@@ -12,14 +13,16 @@ from ir_trace_widget.registry import language_named
 def placed(part: Unit, whole: Unit) -> list[int]:
     """For each line of a part, such as a loop, its line in the function, or -1."""
     pattern = re.compile(language_named(part.language).renumbered or "$^")
-    firsts = dict(zip(reversed(whole.lines), reversed(range(len(whole.lines))), strict=True))
+    wanted = set(part.lines) - {""}
+    shared = list(compress(count(), map(wanted.__contains__, whole.lines)))
+    firsts = {whole.lines[at]: at for at in reversed(shared)}
     places, at = [], -1
     for line in part.lines:
         following = whole.lines[at + 1] if 0 <= at < len(whole.lines) - 1 else None
         is_next = following is not None and (
             following == line or pattern.sub("", following) == pattern.sub("", line)
         )
-        at = at + 1 if is_next else firsts.get(line, -1) if line else -1
+        at = at + 1 if is_next else firsts.get(line, -1)
         places.append(at)
     return places
 

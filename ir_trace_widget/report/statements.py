@@ -3,6 +3,7 @@
 from itertools import chain, compress, count, repeat
 from operator import contains, ne, sub
 
+from ir_trace_widget.analysis.sequences import positions
 from ir_trace_widget.model.statements import DEFS, UNBOUND, Form, Statements, Unit
 from ir_trace_widget.report.stored import Json, Numbering, column
 
@@ -27,8 +28,11 @@ class TableEncoder:
         shared = min(len(names), len(self._names))
         shared *= names.isascii() and names[:shared] == self._names[:shared]
         self._names = names
+        templates = list(map(known.get, map(id, forms), repeat(0)))
+        for at in positions(templates, 0):
+            templates[at] = known.get(id(forms[at])) or self._add(forms[at])
         table: Json = {
-            "templates": column([known.get(id(form)) or self._add(form) for form in forms]),
+            "templates": column(templates),
             "parents": column(_runs(statements.parents)),
             "names": [shared, names[shared:]],
             # Differences repeat where positions do not.

@@ -21,6 +21,7 @@ from ir_trace_widget.plugin import Memo
 _DEFINITION = re.compile(r"^(?:  %(?=\d+ = )|(?=\d+:))(\d{1,9})", re.MULTILINE)
 # The same after a line feed, a literal that makes the search several times as quick.
 _NEXT_DEFINITION = re.compile(r"\n(?:  %(?=\d+ = )|(?=\d+:))(\d{1,9})")
+_CITED = re.compile(r"%([0-9][-0-9A-Za-z_$.]*)")
 _VALUE = re.compile(rf"%({NAME})")
 _COPY = 100_000_000
 """Added to a number, it makes one that the function does not use."""
@@ -28,6 +29,7 @@ _FINAL = "\1"
 """Before a name, it keeps that from being renumbered."""
 _AWAY_FROM_HOLE = 12
 """By how many values unprinted blocks may have grown or shrunk before a hole is given up."""
+_MOST_ARGUMENTS = 1000
 _CANDIDATES = 8
 _PLACE_WEIGHT = 0.25
 _LEAST_SIMILARITY = 0.4
@@ -37,12 +39,27 @@ _FLAGS = re.compile(r" (?:nuw|nsw|inbounds|nneg|samesign)\b")
 _INCOMING = re.compile(r"\[ ([^][]+), %([^][ ]+) \]")
 
 
+class _Scanned(NamedTuple):
+    defined: list[str]
+    cited: frozenset[str]
+    """All the numbers in a block, its own too."""
+
+
+def _scan(lines: Lines) -> _Scanned:
+    text = "\n".join(lines)
+    return _Scanned(_NEXT_DEFINITION.findall(f"\n{text}"), frozenset(_CITED.findall(f"%{text}")))
+
+
 class ControlFlow:
     """A function's blocks by label, and its loops by header."""
 
-    def __init__(self, lines: Lines) -> None:
+    def __init__(self, lines: Lines, spliced: "Spliced | None" = None) -> None:
+        """`spliced` is how the lines were made, most of whose blocks are known already."""
         self.lines = lines
-        self.by_label = {block.label: block for block in split_blocks(lines)}
+        self.by_label = {
+            at.label: at for at in (spliced.blocks if spliced else split_blocks(lines))
+        }
+        self.scanned: Memo[Lines, _Scanned] = spliced.scanned if spliced else Memo(_scan)
         self._predecessors: dict[str, list[str]] = {label: [] for label in self.by_label}
         self._finished: dict[str, int] = {}
         self.latches: dict[str, list[str]] = {}
@@ -110,6 +127,8 @@ class Spliced(NamedTuple):
     function: Lines
     is_exact: bool
     """Whether the numbers leave no room for a change outside the printed blocks."""
+    blocks: list[Block]
+    scanned: Memo[Lines, _Scanned]
 
 
 class _Parts(NamedTuple):
@@ -146,12 +165,18 @@ def find_loop(flow: ControlFlow, printed: Lines, last: str, *, is_same_pass: boo
 def splice_loop(flow: ControlFlow, known: Lines, printed: Lines) -> Spliced:
     """The function keeps its own numbers for metadata."""
     (printed,) = Numbering(flow.lines).restate([(printed, known)])
-    if known == printed:
-        return Spliced(flow.lines, is_exact=True)
     blocks = list(flow.by_label.values())
-    splice = _Splice(blocks, _parts(known), _parts(printed))
-    head = flow.lines[: blocks[0].start]
-    return Spliced((*head, *splice.text().split("\n"), "}"), splice.is_exact)
+    if known == printed:
+        return Spliced(flow.lines, True, blocks, flow.scanned)
+    splice = _Splice(flow, _parts(known), _parts(printed))
+    head, blocks = flow.lines[: blocks[0].start], splice.blocks()
+    body = [line for block in blocks for line in (*block.lines, "")]
+    function = (*head, *body[:-1], "}")
+    blocks[0] = blocks[0]._replace(start=len(head))
+    if not all(block.label for block in blocks[1:]):
+        # A second entry block reads as the rest of the one above it.
+        blocks = split_blocks(function)
+    return Spliced(function, splice.is_exact, blocks, flow.scanned)
 
 
 def similarity(one: Lines, other: Lines) -> float:
@@ -194,8 +219,9 @@ def _operations(blocks: list[Block]) -> Counter[bytes]:
 
 
 class _Splice:
-    def __init__(self, blocks: list[Block], old: _Parts, new: _Parts) -> None:
-        self._blocks, self._old, self._new = blocks, old, new
+    def __init__(self, flow: ControlFlow, old: _Parts, new: _Parts) -> None:
+        self._blocks = blocks = list(flow.by_label.values())
+        self._scanned, self._old, self._new = flow.scanned, old, new
         self._printed = {block.label: block for part in new for block in part}
         self._numbers: dict[str, str] = {}
         """From the function's to the printed loop's."""
@@ -203,9 +229,6 @@ class _Splice:
         """The numbers that the printed blocks' branches give to other blocks."""
         self._replaced = {block.label for block in old.members}
         self._guard: Block | None = None
-        self._defined: Memo[str, list[str]] = Memo(
-            lambda text: _NEXT_DEFINITION.findall(f"\n{text}")
-        )
         firsts = (_DEFINITION.search("\n".join(block.lines)) for block in blocks)
         self._first = next((int(found[1]) for found in firsts if found), 0)
         """The numbers below it are the arguments' and the entry block's."""
@@ -277,8 +300,7 @@ class _Splice:
             if is_number(new) and new not in self._printed:
                 self._targets[old] = int(new)
 
-    def text(self) -> str:
-        """The function's blocks."""
+    def blocks(self) -> list[Block]:
         taken = {
             label: [int(at) for at in _DEFINITION.findall("\n".join(block.lines))]
             for label, block in self._printed.items()
@@ -292,35 +314,40 @@ class _Splice:
                     self.is_exact &= following == numbers[0]
                     following = numbers[-1] + 1
                 continue
-            for name in self._defined[text]:
+            for name in self._scanned[text].defined:
                 wanted = self._targets.get(name, following)
                 self.is_exact &= following == wanted and wanted not in used
                 while wanted in used:
                     wanted += 1
                 following, self._numbers[name] = wanted + 1, str(wanted)
                 used.add(wanted)
-        own = [text for _, text in layout if text is not None]
-        # With a `%` before it, a label is renumbered like a value.
-        outside = iter(self._renumbered("\0%".join(("", *own))).split("\0%")[1:])
-        return "\n\n".join(
-            "\n".join(self._printed[label].lines) if text is None else next(outside)
-            for label, text in layout
-        )
+        # Most blocks keep all their numbers, since LLVM takes a function's loops from the last.
+        kept = {old for old, new in self._numbers.items() if old == new}
+        kept.update(map(str, range(min(self._first, _MOST_ARGUMENTS))))
+        known, images = {block.lines: block for block in self._blocks}, Memo(self._image)
+        blocks = []
+        for label, text in layout:
+            if text is None:
+                blocks.append(self._printed[label])
+            elif text in known and self._scanned[text].cited <= kept:
+                blocks.append(known[text])
+            else:
+                # With a `%` before it, a label is renumbered like a value.
+                parts = NUMBERED.split("%" + "\n".join(text))
+                parts[1::2] = map(images.__getitem__, parts[1::2])
+                blocks += split_blocks("".join(parts)[1:].replace(_FINAL, "").split("\n"))
+        return blocks
 
-    def _unknown(self, name: str) -> str:
+    def _image(self, name: str) -> str:
+        number = name[1:]
+        if number in self._numbers:
+            return f"%{self._numbers[number]}"
+        if not is_number(number) or int(number) < self._first:
+            return name
         self.is_exact = False
-        return f"{UNKNOWN}{name}"
+        return f"%{UNKNOWN}{number}"
 
-    def _renumbered(self, text: str) -> str:
-        parts = NUMBERED.split(text)
-        images = {f"%{old}": f"%{new}" for old, new in self._numbers.items()}
-        for name in set(parts[1::2]) - images.keys():
-            is_kept = not is_number(name[1:]) or int(name[1:]) < self._first
-            images[name] = name if is_kept else f"%{self._unknown(name[1:])}"
-        parts[1::2] = map(images.__getitem__, parts[1::2])
-        return "".join(parts).replace(_FINAL, "")
-
-    def _layout(self, taken: dict[str, list[int]]) -> list[tuple[str, str | None]]:
+    def _layout(self, taken: dict[str, list[int]]) -> list[tuple[str, Lines | None]]:
         """Each block's label and its text, which is None for a printed one."""
         is_numbered = all(is_number(label) for label in self._printed if label)
         replaced = self._replaced if is_numbered else self._replaced | self._printed.keys()
@@ -329,7 +356,7 @@ class _Splice:
         ahead = defaultdict(list)
         for label, place in places.items():
             ahead[place].append((label, None))
-        layout: list[tuple[str, str | None]] = []
+        layout: list[tuple[str, Lines | None]] = []
         for place, (block, text) in enumerate(zip(self._blocks, texts, strict=True)):
             layout += ahead.get(place, ())
             if text is not None:
@@ -343,10 +370,10 @@ class _Splice:
         return {label: (place := places.get(label, place)) for label in self._printed}
 
     def _places_by_number(
-        self, texts: list[str | None], taken: dict[str, list[int]]
+        self, texts: list[Lines | None], taken: dict[str, list[int]]
     ) -> dict[str, int]:
         """Each goes where its number fits, which is mostly where the old loop left a hole."""
-        sizes = [len(self._defined[text]) if text else 0 for text in texts]
+        sizes = [len(self._scanned[text].defined) if text else 0 for text in texts]
         likely = {at for at, text in enumerate(texts) if text is None}
         labels = {block.label: at for at, block in enumerate(self._blocks)}
         likely.update(labels[block.label] for block in self._old.exits)
@@ -365,9 +392,9 @@ class _Splice:
             following = max(taken[label], default=self._first - 1) + 1
         return places
 
-    def _outside_text(self, block: Block) -> str:
+    def _outside_text(self, block: Block) -> Lines:
         if not self._guard or block.label != self._guard.label:
-            return "\n".join(block.lines)
+            return block.lines
         header, label = self._old.members[0], self._new.preheader[0].label
         first = header.lines[1:]
         # The guard is the header's first run, in which each phi has its value from outside.
@@ -382,4 +409,4 @@ class _Splice:
                 name = found[1]
                 names[name] = f"%{_COPY + int(name) if is_number(name) else UNKNOWN + name}"
         text = _VALUE.sub(lambda found: names.get(found[1], found[0]), "\n".join(copied))
-        return "\n".join((*block.lines[:-1], text))
+        return (*block.lines[:-1], *text.split("\n"))

@@ -16,7 +16,13 @@ from ir_trace_widget.compilers.llvm.assembly import (
 )
 from ir_trace_widget.compilers.llvm.banners import Dump
 from ir_trace_widget.compilers.llvm.bodies import Body, Lines, Shape, loop_blocks, mentioned
-from ir_trace_widget.compilers.llvm.loops import ControlFlow, find_loop, similarity, splice_loop
+from ir_trace_widget.compilers.llvm.loops import (
+    ControlFlow,
+    Spliced,
+    find_loop,
+    similarity,
+    splice_loop,
+)
 from ir_trace_widget.compilers.llvm.numbering import Numbering, cited, sketch
 from ir_trace_widget.languages.llvm.lexing import (
     LOOP_TITLE,
@@ -53,6 +59,7 @@ class Program:
         self._last_loop_pass = ""
         self._cited: Memo[Snapshot, int] = Memo(lambda each: hash(tuple(cited(each.lines))))
         self._flow = ControlFlow(())
+        self._spliced: Spliced | None = None
         self._splice_budget = _SPLICED_LINES
         self._loop_passes: dict[str, dict[str, None]] = {}
         """By function, those that changed it since it was printed whole."""
@@ -162,7 +169,8 @@ class Program:
         found = spliced = None
         if function and not dump.is_cut_off:
             if function is not self._flow.lines:
-                self._flow = ControlFlow(function)
+                is_spliced = self._spliced and self._spliced.function is function
+                self._flow = ControlFlow(function, self._spliced if is_spliced else None)
             found = find_loop(self._flow, body.snapshot.lines, header, is_same_pass=is_again)
         other = None
         if found:
@@ -187,6 +195,7 @@ class Program:
         if not spliced:
             return Sides(own, other, (notes.MANY_LOOPS,) if found else remarks)
         whole = self._snapshots[spliced.function], self._snapshots[self._flow.lines]
+        self._spliced = spliced._replace(function=whole[0].lines)
         self._functions[dump.scope], self._latest, self._assembled = whole[0].lines, None, None
         return Sides(own, other, remarks, whole, is_shared=other != own and not is_printed)
 

@@ -11,7 +11,7 @@ from ir_trace_widget.plugin import Memo, Piece
 STRING = r'"[^"\n]*"'
 NAME = rf"(?:[-\w$.]+|{STRING})"
 LABEL = re.compile(rf"({NAME}):\s*(?:;.*)?")
-NUMBERED = re.compile(r"(%\d+)(?![-\w$.])", re.ASCII)
+NUMBERED = re.compile(r"(%[0-9][-0-9A-Za-z_$.]*)")
 ATTRIBUTES_COMMENT = "; Function Attrs: "
 EMPTY_COMMENT = ";"
 ADDRESS_MARK = ":;address "
