@@ -117,7 +117,7 @@ class HistoryWalk:
     def _cross_back(self, hop: Hop, place: Place) -> _Crossing:
         pairing = self._state.pairing(hop)
         line = hop.after.start_of[place.unit] + place.offset
-        image, changes = pairing.follow(line, backward=True)
+        image, changes = pairing.origin(line)
         links = pairing.sources.get(line, [])
         if image is not None:
             events = self._edit(

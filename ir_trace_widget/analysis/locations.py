@@ -184,7 +184,7 @@ class Locator:
         origins = {}
         for at in lacking:
             line = top + statements.starts[at]
-            image, links = pairing.follow(line, backward=True)[0], pairing.sources.get(line, [])
+            image, links = pairing.origin(line)[0], pairing.sources.get(line, [])
             lines = [link.before for link in links[:1]] if image is None else [image]
             lines += [link.before for link in links if link.is_stated]
             origins[at] = list(map(origin, dict.fromkeys(lines)))

@@ -88,6 +88,31 @@ def test_a_switch_comes_from_the_tests_that_it_replaced():
     assert origin(trace, line_of(step.after, "switch i32 %0")) == first_test
 
 
+CHOICE = """define i32 @f(i32 %a, i32 %b) {
+entry:
+  %low = icmp slt i32 %a, 3
+  br i1 %low, label %raise, label %end
+raise:
+  %more = add i32 %b, 5
+  br label %end
+end:
+  %chosen = phi i32 [ %more, %raise ], [ %b, %entry ]
+  ret i32 %chosen
+}
+"""
+
+
+def test_a_select_comes_from_the_branch_and_leaves_its_readers_alone():
+    trace = after(CHOICE, "function(simplifycfg)")
+    step = trace.step(1)
+    select = line_of(step.after, "select ")
+    assert origin(trace, select) == line_of(step.before, "br i1")
+    assert trace.history(1, line_of(step.before, "phi "), "before")[-1].line == select
+    assert (
+        "operands" not in next(at for at in trace.diff(1).pairs if select + 1 in at.after).changes
+    )
+
+
 def test_a_caller_keeps_its_own_return():
     trace = after(CALLS, "cgscc(inline)")
     step = trace.step(1)

@@ -33,11 +33,11 @@ def prefer_first_branch(scope: Scope) -> None:
     """`if a: if b:` becomes `if a and b:` at the first branch, with the second's targets."""
     matching = scope.matching
     before, after, forward = matching.before, matching.after, matching.forward
-    for old in reversed([at for at in scope.olds if forward[at] == UNPAIRED]):
-        condition = condition_of(before, old)
-        if condition < 0 or matching.values[condition] < 0:
+    unpaired = [at for at in scope.olds if forward[at] == UNPAIRED]
+    for old in reversed(conditional_branches(before, unpaired)):
+        if (condition := matching.values[before.reads[old][0]]) < 0:
             continue
-        layer = [after.owners[matching.values[condition]]]
+        layer = [after.owners[condition]]
         for depth in range(_MAX_TESTS + 1):
             users = (each for at in layer for each in scope.users.get(at, ())[:_MAX_READERS])
             layer = [user for user, position in users if position != HOLDS]
@@ -55,15 +55,20 @@ def prefer_first_branch(scope: Scope) -> None:
             layer = [new for new in layer if matching.backward[new] == UNPAIRED]
 
 
+def conditional_branches(program: Program, indices: Sequence[int]) -> list[int]:
+    forms = program.forms
+    return [at for at in indices if not forms[at].defs and condition_of(program, at) >= 0]
+
+
 def rewritten_branches(
-    matching: Matching, olds: Sequence[int], news: Sequence[int]
+    matching: Matching, gone: Sequence[int], news: Sequence[int]
 ) -> dict[int, int]:
     """A new branch at the end of a block that has lost its own, as when tests become a switch."""
     before, after, backward = matching.before, matching.after, matching.backward
-    lost = {before.parents[old]: old for old in olds if condition_of(before, old) >= 0}
+    lost = {before.parents[old]: old for old in gone}
     found = {}
-    for new in news if lost else ():
-        if condition_of(after, new) >= 0 and (block := after.parents[new]) >= 0:
+    for new in conditional_branches(after, news) if lost else ():
+        if (block := after.parents[new]) >= 0:
             kept = next((at for at in range(new, block, -1) if _has_stayed(matching, at)), None)
             home = backward[block] if kept is None else before.parents[backward[kept]]
             if home in lost:
@@ -76,14 +81,26 @@ def _has_stayed(matching: Matching, new: int) -> bool:
 
 
 def flattened_branches(
-    matching: Matching, olds: Sequence[int], news: Sequence[int]
+    matching: Matching, gone: Sequence[int], news: Sequence[int]
 ) -> dict[int, int]:
-    """A new statement that goes by the condition of a branch that is gone, such as a select."""
-    conditions = ((condition_of(matching.before, old), old) for old in olds)
-    lost = {matching.values[value]: old for value, old in conditions if value >= 0}
+    """Of these statements, those that go by the condition of a branch that is gone."""
+    conditions = ((matching.values[matching.before.reads[old][0]], old) for old in gone)
+    lost = {value: old for value, old in conditions if value >= 0}
     reads = matching.after.reads
     return {
         new: lost[reads[new][0]]
         for new in (news if lost else ())
-        if reads[new] and reads[new][0] >= 0 and reads[new][0] in lost
+        if reads[new] and reads[new][0] in lost
+    }
+
+
+def selections(matching: Matching, gone: Sequence[int], news: Sequence[int]) -> dict[int, int]:
+    """A select is paired with the merge whose result it gives, and does the work of the branch."""
+    before, after, backward = matching.before, matching.after, matching.backward
+    return {
+        new: branch
+        for new, branch in flattened_branches(matching, gone, news).items()
+        if (old := backward[new]) >= 0 and before.forms[old].opcode != after.forms[new].opcode
+        if after.forms[new].defs
+        if any(before.forms[at].kind is Kind.LABEL for at in before.producers(old))
     }

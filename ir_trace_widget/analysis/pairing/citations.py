@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from ir_trace_widget.analysis.pairing.branches import is_branch
 from ir_trace_widget.analysis.pairing.matching import Matching
-from ir_trace_widget.model.statements import DEBUG, Kind
+from ir_trace_widget.model.statements import ANCHOR, DEBUG, Kind
 from ir_trace_widget.registry import language_named
 
 
@@ -32,9 +32,11 @@ class Citations:
 
     def learn(self, sources: Mapping[int, int]) -> None:
         """From statements whose sources are known. What was learnt first stays."""
+        if not self._citing:
+            return
         before, after = self._matching.before, self._matching.after
         votes: Counter[tuple[str, str]] = Counter()
-        for new, old in sources.items() if self._citing else ():
+        for new, old in sources.items():
             if (debug := after.forms[new].debug) and (earlier := before.forms[old].debug):
                 votes[debug, earlier] += 2 + (debug == earlier)
         for (debug, earlier), _ in votes.most_common():
@@ -44,11 +46,13 @@ class Citations:
         """Less those of another location. Numbers may mislead, and do not outweigh a move."""
         olds, news = self._matching.before.forms, self._matching.after.forms
         forward = self._matching.forward
+        is_anchored = any(news[new].anchor for new in sources)
+        anchors = set(map(ANCHOR, olds)) - {""} if is_anchored else set()
         return {
             new: old
             for new, old in sources.items()
             if self._was.get(news[new].debug) in (None, olds[old].debug) or forward[old] < 0
-            if olds[old].anchor or not news[new].anchor
+            if olds[old].anchor or news[new].anchor not in anchors
         }
 
     def sources(self, news: Sequence[int]) -> dict[int, int]:

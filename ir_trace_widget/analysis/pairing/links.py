@@ -4,7 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ir_trace_widget.analysis.pairing.branches import flattened_branches, rewritten_branches
+from ir_trace_widget.analysis.pairing.branches import (
+    conditional_branches,
+    flattened_branches,
+    rewritten_branches,
+    selections,
+)
 from ir_trace_widget.analysis.pairing.citations import Citations
 from ir_trace_widget.analysis.pairing.copies import find_copies
 from ir_trace_widget.analysis.pairing.evidence import anchored_sources
@@ -25,7 +30,7 @@ def infer_links(matching: Matching) -> list[Link]:
         return []
     played = matching.in_play(range(len(before.forms)), range(len(after.forms)))
     links: list[Link] = []
-    cited = Citations(matching, news)
+    cited, branches = Citations(matching, news), conditional_branches(before, olds)
 
     def gone(kind: LinkKind, found: dict[int, int], *, is_guess: bool = True) -> None:
         for old, new in list(found.items()):
@@ -45,7 +50,8 @@ def infer_links(matching: Matching) -> list[Link]:
         cited.learn(found)
 
     gone("merged", _merged(matching, played[0], olds), is_guess=False)
-    came("converted", cited.agreeing(rewritten_branches(matching, olds, news)))
+    came("converted", selections(matching, branches, played[1]))
+    came("converted", cited.agreeing(rewritten_branches(matching, branches, news)))
     came("expanded", cited.agreeing(cited.split_edges(news)))
     copies = (_copied if matching.trust_names else find_copies)(matching, news)
     came("copied", cited.agreeing(copies))
@@ -69,7 +75,7 @@ def infer_links(matching: Matching) -> list[Link]:
     moved = _moved(matching, olds, news)
     gone("moved", moved)
     news[:] = sorted(set(news).difference(moved.values()))
-    came("expanded", cited.agreeing(flattened_branches(matching, olds, news)))
+    came("expanded", cited.agreeing(flattened_branches(matching, branches, news)))
     came("expanded", cited.sources(news))
     gone("fused", _absorbed(before, after, forward, played[0], olds))
     came("expanded", _successors(matching, played[1], news))

@@ -98,6 +98,12 @@ class Pairing:
         offset = line - run.before if run.before_count == run.after_count else 0
         return run.after + offset, run.changes
 
+    def origin(self, line: int) -> tuple[int | None, int]:
+        """As `follow` backward, unless a statement took over only the result of its counterpart."""
+        links = self.sources.get(line)
+        is_converted = links and links[0].kind == "converted"
+        return (None, 0) if is_converted else self.follow(line, backward=True)
+
     def differs(self, ignored: int = 0) -> bool:
         return any(run.changes & ~ignored for run in self.runs)
 

@@ -137,7 +137,7 @@ export class HistoryWalk {
   private crossBack(hop: Hop, place: Place): Crossing {
     const { pairing } = hop;
     const line = pairing.after.lineOf(place);
-    const [image, links] = [pairing.follow("after", line), pairing.linksAt("after", line)];
+    const [image, links] = [pairing.origin(line), pairing.linksAt("after", line)];
     const stated = (all: Link[]) =>
       all.filter((link) => link.isStated).map((link) => linked(hop, link, "before"));
     if (image >= 0) {

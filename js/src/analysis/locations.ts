@@ -132,7 +132,7 @@ export class Locator {
     for (let at = 0; at < count; at++) {
       if (stacks[at] || !INHERITING.includes(templates[at].kind)) continue;
       const line = top + starts[at];
-      const [image, links] = [pairing.follow("after", line), pairing.linksAt("after", line)];
+      const [image, links] = [pairing.origin(line), pairing.linksAt("after", line)];
       const first = image < 0 ? links.length && stackAt(links[0].before) : stackAt(image);
       const others = links.filter((link) => link.isStated).map((link) => stackAt(link.before));
       stacks[at] = -(others.length ? this.union([first, ...others]) : first);

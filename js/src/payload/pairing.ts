@@ -89,6 +89,11 @@ export class Pairing {
     return run[opposite(side)] + (run.beforeCount === run.afterCount ? line - run[side] : 0);
   }
 
+  /** As `follow` from after, unless a statement took over only the result of its counterpart. */
+  origin(line: number): number {
+    return this.linksAt("after", line)[0]?.kind === "converted" ? -1 : this.follow("after", line);
+  }
+
   /** The runs with a line in a function on either side, cut to it. All, for no function. */
   runsIn(name: string): Run[] {
     if (!name) return this.runs;
