@@ -134,6 +134,17 @@ def test_the_function_selector(show):
     expect(page.locator(".notice-note")).to_contain_text("does not parse")
 
 
+@pytest.mark.parametrize("inserted", [[], ["extra();"]])
+def test_a_kernel_in_a_string_shows_only_its_lines_that_differ(show, inserted):
+    old = [f"step({n});" for n in range(60)]
+    new = [*old[:20], *inserted, *old[20:40], "step(-1);", *old[41:]]
+    texts = ("\n".join(["kernel = build('''", *lines, "''')"]) for lines in (old, new))
+    page = show(irt.diff(*texts, language="python"))
+    expect(page.locator(".cell-deleted code")).to_have_text(["step(40);"])
+    expect(page.locator(".cell-inserted code")).to_have_text([*inserted, "step(-1);"])
+    expect(page.locator(".fold")).to_have_count(2 + len(inserted))
+
+
 def test_one_line_of_megabytes_is_drawn_in_part(show):
     page = show(irt.diff("x = 1\n", f"x = '{'ab' * 1_000_000}END'\n"))
     page.locator(".literal").click()

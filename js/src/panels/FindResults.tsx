@@ -92,7 +92,7 @@ function InReports({ viewer, pattern }: { viewer: Viewer; pattern: RegExp }) {
   if (!found.length) return null;
   return (
     <>
-      <span>In the remarks or warnings of</span>
+      <span>Outside the IR, it is in what these report:</span>
       <StepButtons
         viewer={viewer}
         steps={found}

@@ -44,6 +44,11 @@ export class Unit {
     return this.analysed?.raw.outputs ?? 0;
   }
 
+  /** Whether any statement takes several lines, which is known without reading its table. */
+  get spansLines(): boolean {
+    return !!this.analysed?.raw.lengths;
+  }
+
   get length(): number {
     return this.lineSteps.length;
   }

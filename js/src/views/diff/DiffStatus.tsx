@@ -21,6 +21,10 @@ export function DiffStatus({ viewer, runs, hidden, ignored, changeCount, current
   const step = viewer.step.value;
   const missing = step === viewer.lastStep.value && step?.missing;
   const none = missing ? `There is no text ${missing} this pass to compare with` : "No change";
+  const lines = counted(hidden, "line that differs", "lines that differ");
+  const aside = hidden
+    ? `Hidden: ${lines} only in ${changeNames(kinds).join(", ")}`
+    : "Nothing hidden";
   return (
     <StatusLine>
       <Group label="Changes">
@@ -36,11 +40,11 @@ export function DiffStatus({ viewer, runs, hidden, ignored, changeCount, current
         {changeCount ? counted(changeCount, "change") : none}
       </span>
       <MatchPosition viewer={viewer} />
-      <span class="status-aside">
-        {hidden
-          ? `Hidden: ${counted(hidden, "line that differs", "lines that differ")} only in ${changeNames(kinds).join(", ")}`
-          : "Nothing hidden"}
-      </span>
+      {!missing && (
+        <span class="status-aside clipped" title={aside}>
+          {aside}
+        </span>
+      )}
     </StatusLine>
   );
 }

@@ -6,6 +6,7 @@ import { DELETED, INSERTED } from "../../payload/changes";
 import type { Side } from "../../payload/format";
 import { countOn, isPaired, type Pairing, type Run, SIDES } from "../../payload/pairing";
 import { countWhile, intervalOf, offsets } from "../../payload/sorted";
+import { withinStatement } from "./statement";
 
 /** A run on the sides where it stands here. A moved one is two pieces, each on one side. */
 export interface Piece {
@@ -66,7 +67,12 @@ export class Layout {
           this.add(waiting.pop() as Run, [side]);
         }
       });
-      if (aligned) this.add(aligned, SIDES);
+      for (const part of aligned ? withinStatement(pairing, aligned) : []) {
+        this.add(
+          part,
+          SIDES.filter((side) => countOn(part, side)),
+        );
+      }
     }
   }
 
