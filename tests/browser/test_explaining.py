@@ -181,8 +181,16 @@ def test_on_a_comparison_search_and_the_overview_speak_of_both_runs(show):
     )
     expect(step(page, 2).get_by_title("in run A and in run B")).to_have_text("1 | 2")
     page.get_by_role("tab", name="Overview").click()
-    expect(page.locator("figcaption > b")).to_contain_text(["Run A", "Run B", "Size", "Difference"])
+    expect(page.locator("figcaption > b")).to_contain_text(["Difference", "Run A", "Run B", "Size"])
     expect(page.locator(".status-line")).to_contain_text("run B differs from run A")
+
+
+def test_both_runs_are_charted_to_one_scale(show):
+    page = show(irt.compare(corpus("pypto/matmul"), corpus("pypto/matmul_k256")))
+    page.get_by_role("tab", name="Overview").click()
+    charts = page.locator(".chart", has_text="by dialect").locator("svg")
+    expect(charts).to_have_count(2)
+    assert len(set(charts.all_text_contents())) == 1
 
 
 def test_a_comparison_names_its_dumps_and_tells_each_line_by_its_run(show):

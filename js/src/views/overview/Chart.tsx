@@ -108,7 +108,12 @@ export function Chart({
   );
 }
 
-function plot({ shape, series }: Track, x: (index: number) => number, band: number, floor: number) {
+function plot(
+  { shape, series, alsoHolds = [] }: Track,
+  x: (index: number) => number,
+  band: number,
+  floor: number,
+) {
   const sums = series[0].values.map(() => 0);
   const levels = series.map(({ values, spread }) =>
     values.map((value, at) => {
@@ -116,7 +121,9 @@ function plot({ shape, series }: Track, x: (index: number) => number, band: numb
       return shape === "areas" ? sums[at] : (spread?.[at]?.[1] ?? value ?? 0);
     }),
   );
-  const top = roundedUp(levels.flat().reduce((most, each) => Math.max(most, each), 0));
+  const top = roundedUp(
+    [...levels, alsoHolds].flat().reduce((most, each) => Math.max(most, each), 0),
+  );
   const y = (value: number) => (floor - (value / top) * (floor - MARGIN.top)).toFixed(1);
   const paths = series.map(({ values, spread }, at) => {
     if (shape === "bars") {

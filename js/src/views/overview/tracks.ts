@@ -29,6 +29,8 @@ export interface Track {
   format(value: number): string;
   /** For a track of a few levels, which needs neither the full height nor a zero. */
   isStrip?: boolean;
+  /** By step index: more that its axis must hold, so that it has the scale of another track. */
+  alsoHolds?: number[];
 }
 
 const MAX_DIALECTS = 7;
@@ -74,6 +76,12 @@ export function programTracks(trace: Trace, units: Unit[], ignored: number): Tra
     const title = run ? `${run}${dump}: operations by dialect` : "Operations by dialect";
     return { title, shape: "areas", series, format: formatNumber };
   });
+  if (runs) {
+    const stacked = ({ series }: Track, at: number) =>
+      series.reduce((sum, { values }) => sum + (values[at] ?? 0), 0);
+    const highest = steps.map((_, at) => Math.max(...dialects.map((each) => stacked(each, at))));
+    for (const track of dialects) track.alsoHolds = highest;
+  }
   const lines = subjects.map(([run, totals], at) => ({
     name: run ? `${run}, lines` : "lines",
     colour: `var(--series-${at})`,
@@ -89,15 +97,15 @@ export function programTracks(trace: Trace, units: Unit[], ignored: number): Tra
     colour: "var(--series-1)",
     values: steps.map((step) => step.seconds),
   };
-  const tracks: Track[] = [
+  const sizes: Track[] = [
     ...dialects,
     { title: "Size", shape: runs ? "points" : "areas", series: lines, format: formatNumber },
-    {
-      title: runs ? "Difference between run A and run B" : "Changed by each pass",
-      shape: "bars",
-      series: [changed],
-      format: formatNumber,
-    },
+  ];
+  const title = runs ? "Difference between run A and run B" : "Changed by each pass";
+  const changes: Track = { title, shape: "bars", series: [changed], format: formatNumber };
+  const tracks: Track[] = [
+    // Of two runs, the first question is where their difference grows.
+    ...(runs ? [changes, ...sizes] : [...sizes, changes]),
     { title: "Time in each pass", shape: "points", series: [seconds], format: formatSeconds },
   ];
   return tracks.filter(({ series }) =>
@@ -112,5 +120,5 @@ export function narrowed(track: Track, steps: Step[]): Track {
     values: steps.map(({ index }) => values[index]),
     spread: spread && steps.map(({ index }) => spread[index]),
   }));
-  return { ...track, series };
+  return { ...track, series, alsoHolds: steps.map(({ index }) => track.alsoHolds?.[index] ?? 0) };
 }
