@@ -36,6 +36,7 @@ _LEAST_SIMILARITY = 0.4
 UNKNOWN = "unknown."
 """Begins the name of a value or block whose new number no dump tells."""
 _FLAGS = re.compile(r" (?:nuw|nsw|inbounds|nneg|samesign)\b")
+_POISON = re.compile(rb"nuw|nsw|inbounds|nneg|samesign|exact|disjoint")
 _INCOMING = re.compile(r"\[ ([^][]+), %([^][ ]+) \]")
 
 
@@ -177,6 +178,13 @@ def splice_loop(flow: ControlFlow, known: Lines, printed: Lines) -> Spliced:
         # A second entry block reads as the rest of the one above it.
         blocks = split_blocks(function)
     return Spliced(function, splice.is_exact, blocks, flow.scanned)
+
+
+def has_lost_flags(before: Lines, after: Lines) -> bool:
+    """A loop pass that reuses an instruction from outside its loop drops flags such as `nsw`."""
+    old, new = Counter(sketch(before)), Counter(sketch(after))
+    longest = {_POISON.sub(b"", line): len(line) for line in sorted(old - new, key=len)}
+    return any(len(line) < longest.get(_POISON.sub(b"", line), 0) for line in new - old)
 
 
 def similarity(one: Lines, other: Lines) -> float:

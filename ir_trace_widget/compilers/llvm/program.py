@@ -20,6 +20,7 @@ from ir_trace_widget.compilers.llvm.loops import (
     ControlFlow,
     Spliced,
     find_loop,
+    has_lost_flags,
     similarity,
     splice_loop,
 )
@@ -125,6 +126,14 @@ class Program:
             unseen = list(dict.fromkeys(unseen + earlier * is_nest)) if sides.is_shared else []
         elif body.shape is Shape.FUNCTIONS:
             sides = self._function_sides(dump, body)
+            earlier = list(self._loop_passes.get(dump.scope, ()))
+            if (
+                earlier
+                and sides.other
+                and not self._is_backward
+                and has_lost_flags(sides.other.lines, sides.own.lines)
+            ):
+                unseen = list(dict.fromkeys(unseen + earlier))
         elif dump.scope in body.functions and self._since_module and not self._prints_modules:
             # A pass that deletes its loop prints the whole module instead.
             function = Body(Shape.FUNCTIONS, self._snapshots[body.functions[dump.scope]])
