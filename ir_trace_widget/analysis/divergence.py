@@ -170,6 +170,16 @@ class RunPair:
             return next(iter(suspects.values()), (Row("output"), finding))
         return found
 
+    @property
+    def may_be_the_printing(self) -> bool:
+        """Whether the first difference rests on what two logs leave out in different ways."""
+        left, right = self.runs
+        if not (self.first and left.steps and right.steps) or left.style == right.style:
+            return False
+        finding = self.first[1]
+        is_printed = finding.left.is_printed and finding.right.is_printed
+        return finding.cause == "pass" or (finding.cause in ("texts", "before") and not is_printed)
+
     def finding(self, row: Row) -> Finding:
         if self.first and self.first[0] == row:
             return self.first[1]

@@ -97,6 +97,14 @@ class Log:
         """Whether the log prints a text only where a pass changed it, and lists the others."""
         return any(len(step.inferred) == 2 for step in self.steps.values())
 
+    @cached_property
+    def style(self) -> tuple[bool, ...]:
+        """What tells the flags that it was printed with."""
+        inferred = {step.inferred for step in self.steps.values()}
+        scoped = (self.latest_sight(at) for at, step in self.steps.items() if step.scope)
+        has_modules = any(sight and sight.extent == "whole" for sight in scoped)
+        return self.names_idle_passes, ("after",) in inferred, has_modules
+
     def _is_group(self, module: Module) -> bool:
         """A pass on several functions at once, such as a call cycle, has no scope to name."""
         return self._has_scopes and not any(any(at.lines) for at in module.units if not at.name)

@@ -21,6 +21,10 @@ from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike
 
+_PRINTED_UNALIKE = (
+    " That is not certain: the logs were printed with different flags, and leave out different "
+    "passes. Print both alike."
+)
 _MAX_LISTED_STEPS = 20
 _MAX_NAMED = 3
 _OMISSIONS: dict[Omission, str] = {
@@ -176,7 +180,8 @@ class Comparison(View):
         found = self.first_divergence
         ignoring = f" (ignoring {', '.join(listed_names(self._ignored))})" if self._ignored else ""
         if found:
-            return f"{_parting(found)}{ignoring}.{self._ending}"
+            doubt = _PRINTED_UNALIKE * found._pair.may_be_the_printing
+            return f"{_parting(found)}{ignoring}.{self._ending}{doubt}"
         if not self.uncompared and self.is_conclusive:
             return f"The runs never diverge{ignoring}."
         omitted = f" Not compared: {'; '.join(self.uncompared)}." if self.uncompared else ""

@@ -194,3 +194,57 @@ def test_a_start_that_no_pass_shows_is_searched_and_saved(tmp_path):
     page = trace.save(tmp_path / "page.html", graphs=False)
     other = run("functions", "changed", "global")[0]
     assert irt.compare(page, other).first_divergence.name == "(input)"
+
+
+def printed_by(tool, source, flags):
+    command = [program(tool), *flags.split(), "-o", "/dev/null"]
+    log = subprocess.run(command, input=source, capture_output=True, text=True, check=True).stderr
+    return load_entries([text_entry("passes.log", log)], None)
+
+
+def test_a_difference_that_the_print_flags_may_have_made_is_not_certain():
+    source = "define i32 @f(i32 %a, i32 %b) {\n  %c = add i32 %a, %b\n  ret i32 %c\n}\n"
+    other = source.replace("add", "xor")
+    first, second, edited = (
+        printed_by("llc-22", text, f"-O2 {flag}")
+        for text, flag in [
+            (source, "-print-changed"),
+            (source, "-print-after-all"),
+            (other, "-print-after-all"),
+        ]
+    )
+    mixed, real = irt.compare(first, second), irt.compare(second, edited)
+    assert "That is not certain" in repr(mixed)
+    assert real.first_divergence and "not certain" not in repr(real)
+
+
+def test_a_flag_that_a_loop_pass_drops_outside_its_loop_is_not_the_next_passes_work():
+    source = """
+target datalayout = "n8:16:32:64"
+define i32 @f(ptr %p, i32 %n) {
+entry:
+  %last = add nsw i32 %n, -1
+  %any = icmp sgt i32 %n, 1
+  br i1 %any, label %ahead, label %end
+ahead:
+  br label %loop
+loop:
+  %i = phi i32 [0, %ahead], [%next, %loop]
+  %wide = zext nneg i32 %i to i64
+  %at = getelementptr i32, ptr %p, i64 %wide
+  store i32 0, ptr %at
+  %next = add nuw nsw i32 %i, 1
+  %more = icmp slt i32 %next, %last
+  br i1 %more, label %loop, label %exit
+exit:
+  %count = phi i32 [%next, %loop]
+  br label %end
+end:
+  %result = phi i32 [0, %entry], [%count, %exit]
+  ret i32 %result
+}
+"""
+    trace = printed_by("opt-22", source, "-passes=sroa,loop(indvars),sroa -print-after-all")
+    step = [each for each in trace.steps if each.name == "SROAPass"][-1]
+    assert "add nsw i32 %n" in step.before.text and "add nsw i32 %n" not in step.after.text
+    assert any("also shows the changes of IndVarSimplifyPass" in note for note in step.notes)
