@@ -215,7 +215,8 @@ def test_a_difference_that_the_print_flags_may_have_made_is_not_certain():
     )
     mixed, real = irt.compare(first, second), irt.compare(second, edited)
     assert "That is not certain" in repr(mixed)
-    assert real.first_divergence and "not certain" not in repr(real)
+    assert real.first_divergence
+    assert "not certain" not in repr(real)
 
 
 def test_a_flag_that_a_loop_pass_drops_outside_its_loop_is_not_the_next_passes_work():
@@ -246,5 +247,6 @@ end:
 """
     trace = printed_by("opt-22", source, "-passes=sroa,loop(indvars),sroa -print-after-all")
     step = [each for each in trace.steps if each.name == "SROAPass"][-1]
-    assert "add nsw i32 %n" in step.before.text and "add nsw i32 %n" not in step.after.text
+    assert "add nsw i32 %n" in step.before.text
+    assert "add nsw i32 %n" not in step.after.text
     assert any("also shows the changes of IndVarSimplifyPass" in note for note in step.notes)
