@@ -46,7 +46,7 @@ def test_machine_instructions_lead_back_to_their_lines(log):
 def test_structure_alone_is_seldom_wrong():
     trace = sample("source/after-all.log.xz")
     found = outcomes(trace, stripped(trace))
-    assert found["right"] >= 55
+    assert found["right"] >= 80
     assert found["other line"] <= 8
 
 

@@ -15,7 +15,7 @@ from ir_trace_widget.analysis.pairing.copies import find_copies
 from ir_trace_widget.analysis.pairing.evidence import anchored_sources
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.pairing.result import Link, LinkKind
-from ir_trace_widget.analysis.sequences import positions, unique_matches
+from ir_trace_widget.analysis.sequences import align, positions, unique_matches
 from ir_trace_widget.model.actions import action_in
 from ir_trace_widget.model.statements import Kind, Unit
 
@@ -53,6 +53,8 @@ def infer_links(matching: Matching) -> list[Link]:
     came("converted", selections(matching, branches, played[1]))
     came("converted", cited.agreeing(rewritten_branches(matching, branches, news)))
     came("expanded", cited.agreeing(cited.split_edges(news)))
+    if not matching.trust_names:
+        came("expanded", cited.agreeing(_interposed(matching, news)))
     copies = (_copied if matching.trust_names else find_copies)(matching, news)
     came("copied", cited.agreeing(copies))
     anchored = anchored_sources(after, news, before, forward)
@@ -83,7 +85,20 @@ def infer_links(matching: Matching) -> list[Link]:
     came("converted", _where_operands_meet(matching, feeding, converted.values()))
     came("expanded", {new: feeding[new] for new in news if new in feeding})
     came("expanded", _replaced_in_place(matching, played, olds, news))
+    came("converted", _writing_alike(matching, played, olds, news))
     return links
+
+
+def _interposed(matching: Matching, news: Sequence[int]) -> dict[int, int]:
+    """A new copy of an operand, which the next statement then writes over."""
+    before, after, image = matching.before, matching.after, matching.values.__getitem__
+    return {
+        new: old
+        for new in news
+        if (old := matching.backward[new + 1]) >= 0 and len(reads := after.reads[new]) == 1
+        if after.forms[new].defs and after.forms[new].defs[0] in after.forms[new + 1].defs
+        if reads[0] >= 0 and reads[0] in map(image, before.reads[old])
+    }
 
 
 def _where_operands_meet(
@@ -282,6 +297,30 @@ def _replaced_in_place(
                 source = max(votes, key=lambda old: 2 * votes[old] - len(before.reads[old]))
                 expanded |= dict.fromkeys(nest, source)
     return expanded
+
+
+def _writing_alike(
+    matching: Matching, played: tuple[Sequence[int], ...], olds: list[int], news: list[int]
+) -> dict[int, int]:
+    """Where registers are text, one statement replaces another that wrote the same in its place."""
+    new_keys = _written(matching.after, news)
+    old_keys = _written(matching.before, olds) if new_keys else {}
+    found: dict[int, int] = {}
+    for removed, added in Scope(matching, *played).gaps(old_keys, new_keys) if old_keys else ():
+        common = align([old_keys[old] for old in removed], [new_keys[new] for new in added])
+        found |= {added[b]: removed[a] for a, b in zip(common.left, common.right, strict=True)}
+    return found
+
+
+def _written(program: Program, indices: list[int]) -> dict[int, str]:
+    """Of statements with no values, the first register that each writes. A return writes none."""
+    keys = {}
+    for index in indices:
+        if not (form := program.forms[index]).defs and not form.uses:
+            targets, mark, _ = form.operation.partition(" = ")
+            if mark or action_in(form) == "return":
+                keys[index] = targets.split(",")[0].rpartition(" ")[2] if mark else ""
+    return keys
 
 
 def _nests(program: Program, indices: list[int]) -> Iterator[list[int]]:
