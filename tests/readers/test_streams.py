@@ -60,6 +60,6 @@ def test_running_out_of_memory_is_a_refusal(monkeypatch):
     def fail(*_):
         raise MemoryError
 
-    monkeypatch.setattr(SnapshotPool, "_pooled", fail)
+    monkeypatch.setattr(SnapshotPool, "_shared", fail)
     with pytest.raises(TraceError, match="more distinct text than fits in memory; dump fewer"):
         read_data(mlir_log("both"))
