@@ -25,6 +25,11 @@ export class Camera {
     ownsWheel: () => boolean,
   ) {
     this.behaviour
+      // d3's own way throws while a notebook has the cell out of the page.
+      .extent(() => [
+        [0, 0],
+        [svg.clientWidth, svg.clientHeight],
+      ])
       .clickDistance(4)
       .filter((event) => (event.type === "wheel" ? event.ctrlKey || event.metaKey : !event.button))
       .wheelDelta((event) => -Math.max(-0.4, Math.min(event.deltaY * 0.01, 0.4)))
