@@ -43,12 +43,14 @@ def run(bench):
 
     def cost(dump, mode):
         command = [sys.executable, "-c", SAVE, dump, page, mode]
-        return min(float(subprocess.check_output(command)) for _ in range(3)), page.stat().st_size
+        return float(subprocess.check_output(command)), page.stat().st_size
 
     # The viewer's own bytes would hide much on a small page.
     _, viewer = cost(empty, "with")
     for name, dump in dumps.items():
-        (seconds, size), (bare_seconds, bare_size) = cost(dump, "with"), cost(dump, "without")
+        # In turns, as the machine's speed drifts by more than locations cost.
+        rounds = [(cost(dump, "with"), cost(dump, "without")) for _ in range(3)]
+        (seconds, size), (bare_seconds, bare_size) = map(min, zip(*rounds, strict=True))
         bench.ratio(f"{name}: time / that without locations", seconds, bare_seconds, at_most=1.2)
         data = (size - viewer) / (bare_size - viewer)
         bench.figure(f"{name}: the page's data / that without", data, "x", at_most=1.2)
