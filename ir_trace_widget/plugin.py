@@ -100,6 +100,7 @@ from ir_trace_widget.registry import detect_language, register
 from ir_trace_widget.support.files import PathLike, write_atomically
 from ir_trace_widget.support.memo import Memo
 from ir_trace_widget.support.progress import tracked
+from ir_trace_widget.support.wording import first_few
 
 __all__ = [
     "BLANK_FORM",
@@ -173,6 +174,7 @@ __all__ = [
     "compiled",
     "detect_language",
     "digest",
+    "first_few",
     "fits_module_scope",
     "flag_name",
     "from_named_texts",

@@ -20,6 +20,7 @@ from ir_trace_widget.registry import language_named
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike
+from ir_trace_widget.support.wording import first_few
 
 _PRINTED_UNALIKE = (
     " That is not certain: the logs were printed with different flags, and leave out different "
@@ -125,7 +126,7 @@ class Comparison(View):
                 names[each.what, each.runs][each.name] = None
         return tuple(
             _OMISSIONS[what].format(
-                names=_some(list(listed)),
+                names=first_few(listed, _MAX_NAMED),
                 lacks="neither log prints" if runs == "AB" else f"run {runs}'s log does not print",
             )
             for (what, runs), listed in names.items()
@@ -268,7 +269,8 @@ def _parting(step: AlignedStep) -> str:
     if cause == "function":
         return f"The runs first diverge at {label}: only run {only}'s log has that function"
     if row.rest:
-        names = _some(sorted(each or "what lies outside the functions" for each in row.rest))
+        rest = sorted(each or "what lies outside the functions" for each in row.rest)
+        names = first_few(rest, _MAX_NAMED)
         return f"The runs first diverge at {label}, which only in run {only} changes {names}"
     return f"The runs first diverge at {label}" + f", which only run {only} has" * bool(only)
 
@@ -290,11 +292,6 @@ def _runs_alike(steps: list[AlignedStep]) -> list[list[AlignedStep]]:
         if diverging == _MAX_LISTED_STEPS:
             break
     return runs
-
-
-def _some(names: list[str]) -> str:
-    rest = len(names) - _MAX_NAMED
-    return ", ".join(names[:_MAX_NAMED]) + f" and {rest} more" * (rest > 0)
 
 
 def compare(

@@ -7,6 +7,7 @@ from typing import SupportsIndex
 
 from ir_trace_widget.model.steps import StepRecord
 from ir_trace_widget.model.symbols import demangled, names_of
+from ir_trace_widget.support.wording import first_few
 
 _MAX_CHOICES = 12
 
@@ -101,5 +102,4 @@ def hint(name: str, choices: Collection[str]) -> str:
 
 
 def _listed(choices: list[str]) -> str:
-    rest = len(choices) - _MAX_CHOICES
-    return ", ".join(choices[:_MAX_CHOICES]) + (f" and {rest} more" if rest > 0 else "")
+    return first_few(choices, _MAX_CHOICES)

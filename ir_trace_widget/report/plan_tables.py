@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ir_trace_widget.model.memory import Buffer, Plan
 from ir_trace_widget.report.table import Table
-from ir_trace_widget.support.wording import counted
+from ir_trace_widget.support.wording import counted, first_few
 
 _LONG_TABLE, _MAX_NAMED = 20, 3
 _BUFFER_COLUMNS = ("offset", "buffer", "size", "live", "line", "operation", "remarks")
@@ -104,8 +104,7 @@ def _largest(plan: Plan) -> list[str]:
         return []
     size = max(each.size for each in owners)
     names = [each.name for each in owners if each.size == size]
-    rest = f" and {len(names) - _MAX_NAMED} more" * (len(names) > _MAX_NAMED)
-    return [f"The largest, at {size:,} bytes: {', '.join(names[:_MAX_NAMED])}{rest}."]
+    return [f"The largest, at {size:,} bytes: {first_few(names, _MAX_NAMED)}."]
 
 
 def _remarks(buffer: Buffer, plan: Plan) -> str:

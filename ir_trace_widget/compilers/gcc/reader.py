@@ -19,6 +19,7 @@ from ir_trace_widget.plugin import (
     TraceError,
     TraceRecord,
     as_programs,
+    first_few,
     split_lines,
     tracked,
 )
@@ -218,5 +219,4 @@ def _shortened(messages: list[str], file: str) -> list[str]:
 
 
 def _listed(names: Sequence[str]) -> str:
-    rest = len(names) - _LISTED
-    return ", ".join(names[:_LISTED]) + f" and {rest:,} more" * (rest > 0)
+    return first_few(names, _LISTED)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from ir_trace_widget.plugin import first_few
+
 NO_BEFORE = (
     "The log does not hold this pass's input, so there is nothing to compare with. "
     "Add -print-before-all, or use -print-changed."
@@ -71,5 +73,4 @@ def inlined(functions: Sequence[str]) -> tuple[str, ...]:
 
 
 def _naming(template: str, names: Sequence[str]) -> tuple[str, ...]:
-    rest = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
-    return (template.format(", ".join(names[:_MOST_NAMES]) + rest),) if names else ()
+    return (template.format(first_few(names, _MOST_NAMES)),) if names else ()

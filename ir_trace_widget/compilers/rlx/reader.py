@@ -16,6 +16,7 @@ from ir_trace_widget.plugin import (
     TraceError,
     TraceRecord,
     check_size,
+    first_few,
     split_lines,
 )
 
@@ -173,8 +174,7 @@ def _read_folder(folder: Entry) -> TraceRecord:
             used.append(reports[0].name)
         note = f"There is no combined dump, so these were read: {', '.join(used)}."
     if unused := sorted(set(found) - set(used)):
-        rest = f" and {len(unused) - 3} more" if unused[3:] else ""
-        note += f" Not read: {', '.join(unused[:3])}{rest}. Open one by its own path to see it."
+        note += f" Not read: {first_few(unused, 3)}. Open one by its own path to see it."
     return replace(_trace(stages), notes=(note,))
 
 
