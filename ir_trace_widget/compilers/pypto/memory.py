@@ -47,7 +47,8 @@ _NOT_ALLOCATED = (
     "lifetimes are the dump's, but addresses are inferred: allocations are laid end to end."
 )
 
-_PLANS: WeakKeyDictionary[Unit, tuple[Plan, ...]] = WeakKeyDictionary()
+_PLANS: WeakKeyDictionary[Unit, dict[bool, tuple[Plan, ...]]] = WeakKeyDictionary()
+"""By whether the addresses are inferred, which depends on the trace that holds the unit."""
 
 
 class PyptoPlanner:
@@ -73,11 +74,10 @@ class PyptoPlanner:
         return (is_done or allocator.number < step.number) and any(map(self.plans, units))
 
     def plans(self, unit: Unit) -> tuple[Plan, ...]:
-        if unit in self._inferred:
-            return self._plan(unit) if self._mentions_memory[unit] else ()
-        if unit not in _PLANS:
-            _PLANS[unit] = self._plan(unit) if self._mentions_memory[unit] else ()
-        return _PLANS[unit]
+        known, is_inferred = _PLANS.setdefault(unit, {}), unit in self._inferred
+        if is_inferred not in known:
+            known[is_inferred] = self._plan(unit) if self._mentions_memory[unit] else ()
+        return known[is_inferred]
 
     def _shows_addresses(self, units: Sequence[Unit]) -> bool:
         """By the text alone: until addresses are assigned, all bases start at 0."""

@@ -18,6 +18,7 @@ from ir_trace_widget.plugin import (
     check_size,
     first_few,
     split_lines,
+    text_entry,
 )
 
 HIR, LOWERED, OPTIMIZED, LIR = "HIR", "MIR (lowered)", "MIR (optimized)", "LIR"
@@ -51,12 +52,22 @@ class Stage(NamedTuple):
     """The whole text of its file, if that holds nothing else."""
 
 
-def _stages_in(file: Entry) -> list[Stage]:
+class _File(NamedTuple):
+    verbatim: str
+    log: str
+
+    @classmethod
+    def read(cls, entry: Entry) -> "_File":
+        verbatim = entry.read_verbatim(strict=False)
+        return cls(verbatim, text_entry(entry.label, verbatim).log)
+
+
+def _stages_in(file: _File) -> list[Stage]:
     stages = find_stages(file.log)
     match stages:
         # One more line may be its title. Anything else makes the file a log.
         case [only] if len(_FILLED_LINE.findall(file.log)) <= len(only.lines + only.report) + 1:
-            return [only._replace(file=file.read_verbatim(strict=False))]
+            return [only._replace(file=file.verbatim)]
     return stages
 
 
@@ -147,17 +158,18 @@ def detect(entry: Entry) -> bool:
 def read(entry: Entry) -> TraceRecord:
     if entry.is_folder:
         return _read_folder(entry)
-    if stages := _stages_in(entry):
+    file = _File.read(entry)
+    if stages := _stages_in(file):
         return _trace(stages)
-    lines = split_lines(entry.log)
+    lines = split_lines(file.log)
     note = "This file holds totals but no graph. Open a HIR, MIR or LIR dump to see the nodes."
     summary = Stage("Summary", entry.name, lines, [], is_whole=True, next_pass="")
     return replace(_trace([summary]), notes=(note,))
 
 
 def _read_folder(folder: Entry) -> TraceRecord:
-    files = _text_files(folder)
-    found = {file.name: stages for file in files if (stages := _stages_in(file))}
+    files = {entry.name: _File.read(entry) for entry in _text_files(folder)}
+    found = {name: stages for name, file in files.items() if (stages := _stages_in(file))}
     if not found:
         raise TraceError(f"{folder.label} holds no RLX graph; write one with {FLAGS}")
     combined = [name for name, stages in found.items() if len(stages) > 1]
@@ -167,11 +179,11 @@ def _read_folder(folder: Entry) -> TraceRecord:
         note = f"Read the combined dump{'s' * (len(used) > 1)} {', '.join(used)}."
     else:
         used, stages = _stage_files({name: stages[0] for name, stages in found.items()})
-        reports = [file for file in files if file.log.startswith("fusion report:")]
+        reports = [name for name, file in files.items() if file.log.startswith("fusion report:")]
         fused = [stage for stage in stages if stage.title in (OPTIMIZED, LIR)]
         if reports and len(fused) in (1, 2):
-            fused[0].report.extend(report_lines(split_lines(reports[0].log)))
-            used.append(reports[0].name)
+            fused[0].report.extend(report_lines(split_lines(files[reports[0]].log)))
+            used.append(reports[0])
         note = f"There is no combined dump, so these were read: {', '.join(used)}."
     if unused := sorted(set(found) - set(used)):
         note += f" Not read: {first_few(unused, 3)}. Open one by its own path to see it."
