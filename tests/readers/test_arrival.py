@@ -256,3 +256,15 @@ def test_print_on_crash_gives_the_input_of_the_failed_pass(earlier, names, kind,
     assert (steps[-1].status, steps[-1].scope, steps[-1].missing) == ("failed", "f", "after")
     assert FUNCTION in steps[-1].before.text
     assert 'Running pass "gvn"' in steps[-1].error
+
+
+@pytest.mark.parametrize("text", [*LOGS.values(), mlir_log("before")], ids=[*LOGS, "befores"])
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "error: command 'cmake' failed with exit code 1\nerror: subprocess-exited-with-error",
+        "error: could not compile `shim` (lib) due to 1 previous error",
+    ],
+)
+def test_a_build_that_fails_later_is_not_the_last_passes_fault(text, ending):
+    assert read_data(prefixed(f"{text}{ending}\n", PREFIXES["pip -v"])) == read_data(text)

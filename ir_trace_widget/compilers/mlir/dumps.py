@@ -15,7 +15,11 @@ _CRASH_LINE = re.compile(
     r"LLVM ERROR: |UNREACHABLE executed|Stack dump|Segmentation fault|Aborted\b"
     r"|[^\s\"].{0,2000}: Assertion [`'].* failed"
 )
-_C_COMPILER_WARNING = re.compile(r"\[-W[\w=#+,-]+\]$")
+# A C compiler's warnings, and the last words of pip, setuptools and cargo.
+_OF_THE_BUILD = re.compile(
+    r"\[-W[\w=#+,-]+\]$|^error: (?:[a-z]+(?:-[a-z]+)+$|[Cc]ommand '"
+    r"|could not compile `|failed to run custom build command)"
+)
 _CARET = re.compile(r"\s*\^~*\s*")
 _QUOTED_IR = re.compile(r'[ \t%^}]|"\w+\.|\d+\.\t')
 _MAX_LINES = 60
@@ -46,7 +50,7 @@ def find_diagnostics(text: str) -> list[Diagnostic]:
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         found = _DIAGNOSTIC.match(line) if not line.startswith(" ") else None
         if found and found[1] != "note":
-            is_open = not _C_COMPILER_WARNING.search(line)
+            is_open = not _OF_THE_BUILD.search(line)
             if is_open:
                 blocks.append(("error" in (found[1], found[2]), []))
         elif _CRASH_LINE.match(line):
