@@ -7,7 +7,7 @@ from ir_trace_widget.api.graph import Graph
 from ir_trace_widget.api.history import Blame, BlamedLine, Event, History
 from ir_trace_widget.api.loading import diff, example, load
 from ir_trace_widget.api.memory import MemoryPlan, MemoryPlans
-from ir_trace_widget.api.search import Count, Search
+from ir_trace_widget.api.search import Count, Mention, Search
 from ir_trace_widget.api.step import Step
 from ir_trace_widget.api.summary import Summary
 from ir_trace_widget.api.timeline import Timeline, load_timeline
@@ -41,6 +41,7 @@ __all__ = [
     "Location",
     "MemoryPlan",
     "MemoryPlans",
+    "Mention",
     "Pair",
     "PassDiff",
     "Remark",

@@ -12,6 +12,7 @@ from ir_trace_widget.model.steps import Side
 from ir_trace_widget.support.memo import Memo
 
 EventKind = Literal["input", "created", "changed", "removed", "inlined", "unknown"] | LinkKind
+_EDITS = ("changed", "moved")
 
 
 class Place(NamedTuple):
@@ -62,12 +63,18 @@ class HistoryWalk:
         changed = None
         events = self._backward(self._state.steps[index].chain, cursor, place) if place else ()
         for event in events:
-            if event.kind in ("changed", "moved"):
+            if event.kind in _EDITS:
                 changed = changed or self._as_shown(event)
-            # The others only name what else went into it.
-            elif event.side == "after" or event.is_between_passes or event.kind == "input":
+            elif _is_making(event):
                 return self._as_shown(event), changed
         return EventRecord(index, "unknown", side, shown), changed
+
+    def makings(self, index: int, side: Side, line: int) -> list[EventRecord]:
+        """What made the statement, then what made the one that it was made from, and so on."""
+        shown, place, cursor = self._start(index, side, line)
+        events = self._backward(self._state.steps[index].chain, cursor, place) if place else ()
+        found = [self._as_shown(event) for event in events if _is_making(event)]
+        return found or [EventRecord(index, "unknown", side, shown)]
 
     def _start(self, index: int, side: Side, line: int) -> tuple[Place, Place | None, int]:
         step, span = self._state.steps[index], self._state.spans[index]
@@ -224,6 +231,12 @@ class HistoryWalk:
     def _place(self, module: Module, line: int) -> Place:
         unit, offset = module.locate(line)
         return Place(unit, self._parser.statement_start(unit, offset))
+
+
+def _is_making(event: EventRecord) -> bool:
+    """The other links only name what else went into a statement."""
+    is_own = event.side == "after" or event.is_between_passes or event.kind == "input"
+    return is_own and event.kind not in _EDITS
 
 
 def _event(hop: Hop, kind: EventKind, place: Place) -> EventRecord:

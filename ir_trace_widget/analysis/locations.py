@@ -73,6 +73,10 @@ class Located(NamedTuple):
     frames: Frames
     is_inferred: bool
 
+    @classmethod
+    def printed(cls, frames: Frames) -> "Located":
+        return cls(frames, frames[0].inferred)
+
 
 Table = list[Located | None]
 """For each statement of a unit."""
@@ -129,7 +133,7 @@ class Locator:
                 table = self._table(self._version(index, cursor, unit))
             stated = own.get(unit, {})
             yield [
-                Located(stated[at], False) if at in stated else each
+                Located.printed(stated[at]) if at in stated else each
                 for at, each in zip(starts, table, strict=True)
             ]
 
@@ -194,7 +198,7 @@ class Locator:
         unit, statements = version.unit, self._parser.statements(version.unit)
         stated = self._usual.get((version.program, unit), {})
         table = [
-            Located(stated[at], False) if at in stated else None for at in statements.starts[:-1]
+            Located.printed(stated[at]) if at in stated else None for at in statements.starts[:-1]
         ]
         for at, sources in origins.items():
             found = [each.frames for old, index in sources if (each := self._tables[old][index])]

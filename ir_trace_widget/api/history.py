@@ -1,20 +1,27 @@
 """What happened to this operation?"""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
+from pathlib import PurePath
 
 from ir_trace_widget.analysis.changes import CHANGE_NAMES, change_names
 from ir_trace_widget.analysis.history import EventKind, EventRecord, HistoryWalk, Place
 from ir_trace_widget.api.lookup import function_key
+from ir_trace_widget.api.source import locations_of
 from ir_trace_widget.api.step import Step, check_line, index_of, record_of
 from ir_trace_widget.api.view import Scene, View, ignore_state, store_of
+from ir_trace_widget.model.language import Location
 from ir_trace_widget.model.steps import Side, check_side
 from ir_trace_widget.report.table import Table
 from ir_trace_widget.store import Store
-from ir_trace_widget.support.wording import counted
+from ir_trace_widget.support.paths import is_library
+from ir_trace_widget.support.wording import counted, first_few
 
 _SHOWN_CHARACTERS = 160
+_MAX_MAKINGS, _MAX_NAMED = 4, 3
+_CELL_FILE = re.compile(r"ipykernel_\d+[/\\]+\d+\.py$")
 
 
 @dataclass(frozen=True)
@@ -48,11 +55,22 @@ class History(View):
             "selection": {"side": side, "line": line},
             **ignore_state(record_of(step), ignored),
         }
+        self._asked = step, line, side
         self._caption = f"line {line} {side} step {record_of(step).label}"
         walk = HistoryWalk(store.program(), ignored)
         self.events = [
             event_of(store, each) for each in walk.events(index_of(step), side, line - 1)
         ]
+        self._makings = [
+            event_of(store, each) for each in walk.makings(index_of(step), side, line - 1)
+        ]
+        self.made = self._makings[0]
+        """The event that made this very statement. Earlier ones are of what it was made from."""
+
+    @property
+    def locations(self) -> list[Location]:
+        """Those of the statement that was asked about, as `Trace.locations` gives them."""
+        return locations_of(*self._asked)
 
     def __iter__(self) -> Iterator[Event]:
         return iter(self.events)
@@ -68,10 +86,38 @@ class History(View):
 
     def _table(self) -> Table:
         rows = [
-            (each.step.number, _pass_of(each), _described(each), _one_line(each.text))
-            for each in self.events
+            (each.step.number, _pass_of(each, last), _described(each), _one_line(each.text))
+            for last, each in zip([None, *self.events], self.events, strict=False)
         ]
-        return Table(f"History of {self._caption}", ("step", "pass", "event", "statement"), rows)
+        facts = (
+            f"History of {self._caption}",
+            _lineage(self._makings),
+            self._retyping(),
+            self._source(),
+        )
+        caption = " ".join(f"{fact}." for fact in facts if fact)
+        return Table(caption, ("step", "pass", "event", "statement"), rows)
+
+    def _retyping(self) -> str:
+        """A value's size may come from a later pass than the value. Fusing makes no new value."""
+        start = next((each for each in self._makings if each.kind != "fused"), self.made)
+        asked = index_of(self._asked[0]) + (self._asked[2] == "after")
+        passes = {
+            f"{each.step.number} {each.step.name}": None
+            for each in dropwhile(start.__ne__, self.events)
+            if each.kind == "changed" and "types" in each.changes and not each.between_passes
+            if index_of(each.step) < asked
+        }
+        return f"Retyped by {first_few(passes, _MAX_NAMED)}" if passes else ""
+
+    def _source(self) -> str:
+        frames = self.locations
+        own = next((each for each in frames if not is_library(each.file)), None)
+        if not (frame := own or next(iter(frames), None)):
+            return ""
+        place = f"{PurePath(frame.file).name}:{frame.line}"
+        place = f"line {frame.line} of a cell" if _CELL_FILE.search(frame.file) else place
+        return f"Source: {place}" + " (inferred)" * frame.inferred
 
     def __repr__(self) -> str:
         return f"<History of {self._caption}: {len(self.events)} events>"
@@ -187,5 +233,27 @@ def _one_line(text: str) -> str:
     return line if len(line) <= _SHOWN_CHARACTERS else f"{line[: _SHOWN_CHARACTERS - 1]}…"
 
 
-def _pass_of(event: Event) -> str:
-    return f"(up to {event.step.name})" if event.between_passes else event.step.name
+def _pass_of(event: Event, last: Event | None) -> str:
+    if event.between_passes:
+        return f"(up to {event.step.name})"
+    # A pass is numbered ahead of those that it runs, but ends after them.
+    is_outer = last and last.step.depth > event.step.depth and last.step.number > event.step.number
+    return f"{event.step.name}, after its inner passes" if is_outer else event.step.name
+
+
+def _lineage(makings: list[Event]) -> str:
+    """Such as `It was created by 16 Coalesce, expanded from a statement that was in the input`."""
+    words = ["It"]
+    for at, each in enumerate(makings[:_MAX_MAKINGS]):
+        name = f"{each.step.number} {each.step.name}"
+        if each.kind == "input":
+            words.append("was in the input")
+        elif each.kind == "unknown":
+            words.append(f"cannot be followed back past {name}")
+        else:
+            maker = f"an unprinted pass, up to {name}" if each.between_passes else name
+            has_source = at + 1 < min(len(makings), _MAX_MAKINGS)
+            words.append(f"was created by {maker}" + "," * has_source)
+            if has_source:
+                words.append(f"{each.kind}{' (inferred)' * each.inferred} from one that")
+    return " ".join(words)

@@ -12,7 +12,7 @@ from ir_trace_widget.api.diff import Diff, diff_of
 from ir_trace_widget.api.history import Blame, Event, History
 from ir_trace_widget.api.lookup import function_key, indices_named, step_index
 from ir_trace_widget.api.memory import MemoryPlans
-from ir_trace_widget.api.search import Count
+from ir_trace_widget.api.search import Count, Mention
 from ir_trace_widget.api.step import Step, find_step, outcome_of, record_of
 from ir_trace_widget.api.summary import Summary, facts_in
 from ir_trace_widget.api.trace import Trace, trace_of
@@ -205,14 +205,17 @@ def comparison_json(comparison: Comparison) -> str:
     return _document(report)
 
 
-def counts_json(query: str, counts: list[Count]) -> str:
+def counts_json(query: str, counts: list[Count], mentions: list[Mention]) -> str:
     steps = [_named(each.step) | _fields(each, "count change between") for each in counts]
-    return _document({"query": query, "steps": steps})
+    said = [vars(each) | {"step": _named(each.step)} for each in mentions]
+    return _document({"query": query, "steps": steps, "mentions": said})
 
 
 def history_json(history: History, step: Step, side: Side, line: int) -> str:
     events = list(map(_event, history))
-    return _document({"step": _named(step), "side": side, "line": line, "events": events})
+    frames = [each._asdict() | {"inferred": each.inferred} for each in history.locations]
+    asked = {"step": _named(step), "side": side, "line": line}
+    return _document(asked | {"locations": frames, "made": _event(history.made), "events": events})
 
 
 def blame_json(blame: Blame, step: Step, side: Side) -> str:

@@ -85,6 +85,16 @@ def attach_sources(store: Store, roots: list[Path]) -> None:
     store.amend(warnings=tuple(dict.fromkeys((*record.warnings, *warnings))))
 
 
+def lacks_sources(store: Store) -> bool:
+    """Whether it names files of the user's and holds no text of any. A few steps will tell."""
+    steps = store.record.steps
+    telling = (*steps[:1], *steps[-1:], *[step for step in steps if step.remarks][:1])
+    named = (
+        () if SOURCES in store.record.attachments else last_lines(store.analyzer.parser, telling)
+    )
+    return not all(map(is_library, named))
+
+
 def _why_none(step: StepRecord) -> str:
     cure = language_named(step.compared[1].language).locations.cure
     return "the dump has no source locations" + f"; {cure}" * bool(cure)

@@ -96,7 +96,7 @@ class Trace(View):
         return diff_of(self._store, step, to, function)
 
     def find(self, query: str | re.Pattern[str], *, regex: bool = False) -> Search:
-        """Count a text or a pattern after each pass."""
+        """Count a text or a pattern after each pass, and find it in what the passes report."""
         return Search(self._store, query, regex=regex)
 
     def history(

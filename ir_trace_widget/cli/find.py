@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     search = trace.find(query, regex=arguments.regex)
     counts = search.counts if arguments.all else search.changes
     if arguments.format == "json":
-        streams.emit_data(counts_json(query, counts), arguments.output)
+        streams.emit_data(counts_json(query, counts, search.mentions), arguments.output)
     else:
         streams.emit(count_table(search, counts).text().split("\n"), arguments.output)
     return 0

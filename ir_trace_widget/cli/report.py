@@ -80,6 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _report(whole: "Trace", arguments: argparse.Namespace, output: str | None) -> None:
     from ir_trace_widget.api import output as forms
+    from ir_trace_widget.api.source import lacks_sources
     from ir_trace_widget.api.view import headline_of, page_text, scene_of
 
     diff, ignore = None, arguments.ignore or ()
@@ -112,3 +113,5 @@ def _report(whole: "Trace", arguments: argparse.Namespace, output: str | None) -
         streams.emit_data(page_text(store, state, graphs=not arguments.no_graphs), output)
         if sys.stderr.isatty():
             streams.say(f"wrote {output} ({headline_of(trace)})")
+            if not arguments.sources and lacks_sources(store):
+                streams.say("note: for the text of the source files too, add --sources FOLDER")

@@ -47,11 +47,13 @@ class Location(NamedTuple):
 
     @property
     def inferred(self) -> bool:
-        """Whether it is that of the statement's origin, as the dump gives the statement none."""
+        """Whether it is another statement's, such as its origin's, as the dump gives it none."""
         return isinstance(self, InferredLocation)
 
 
 class InferredLocation(Location):
+    """`Syntax.locations` gives these for a statement that borrows another's frames."""
+
     __slots__ = ()
 
 

@@ -51,8 +51,11 @@ class LocationsAnnex:
         }
 
     def _column(self, unit: Unit, stated: Stated) -> list[int]:
-        """By line, which needs no parse. As differences, which are mostly 0 or 1."""
+        """By line, which needs no parse. As differences, which are mostly 0 or 1.
+
+        The number of a stack is negative where it is inferred.
+        """
         numbers = [0] * len(unit.lines)
         for line, stack in zip(stated, map(self._stacks.__getitem__, stated.values()), strict=True):
-            numbers[line] = stack
+            numbers[line] = -stack if stated[line][0].inferred else stack
         return list(map(sub, numbers, [0, *numbers]))

@@ -91,3 +91,14 @@ def test_wrong_arguments():
         transformer().history(11, line=0)
     with pytest.raises(ValueError, match="side is"):
         transformer().history(11, line=1, side="left")
+
+
+def test_the_pass_that_made_the_very_statement_is_named_first():
+    trace = transformer()
+    step = trace.step("ConvertTensorToTileOps")
+    history = trace.history(step, line=line_of(step.after, "pl.tile.load(w2__ssa_v0, [l0_down_k"))
+    assert (history.made.step.number, history.made.kind) == (7, "expanded")
+    assert (
+        "It was created by 7 FlattenCallExpr, expanded (inferred) from one that was in the input. "
+        "Retyped by 11 ConvertTensorToTileOps.\n"
+    ) in str(history)

@@ -197,3 +197,4 @@ def test_a_fusion_whose_root_has_no_line_takes_that_of_its_body():
     snapshot = Snapshot(tuple(lines), "hlo")
     fusion, addition = (line_of(snapshot, text) for text in ("%add_tanh_fusion = ", "%add.0 = "))
     assert frames_at(snapshot, fusion) == frames_at(snapshot, addition) is not None
+    assert all(frame.inferred for frame in frames_at(snapshot, fusion))

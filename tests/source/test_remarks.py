@@ -1,3 +1,4 @@
+import json
 import lzma
 import re
 import subprocess
@@ -92,3 +93,23 @@ def test_gccs(tmp_path, flags):
     assert {("missed", 11, "couldn't vectorize loop"), ("missed", 11, "not vectorized")} <= found
     assert ("done", 4, "loop vectorized using 16 byte vectors") in found
     assert len(trace._store.record.attachments["sources"]) == 1
+
+
+def test_a_search_finds_them_apart_from_the_counts(capsys):
+    path = KERNELS.parent / LOG
+    printed = len(re.findall(rb"remark: .*not vectorized", lzma.decompress(path.read_bytes())))
+    search = sample(LOG).find("not vectorized")
+    assert (search.changes, len(search.mentions)) == ([], printed)
+    assert {each.step.name for each in search.mentions} == {"LoopVectorizePass"}
+    assert "kernels.c:11: missed: loop not vectorized" in str(search)
+    assert sample(LOG).find("x*", regex=True).mentions == sample(LOG).find("x").mentions
+    assert main(["find", str(path), "not vectorized", "--format", "json"]) == 0
+    assert len(json.loads(capsys.readouterr().out)["mentions"]) == printed
+
+
+@pytest.mark.parametrize("flags", [[], ["--sources", str(KERNELS.parent)]])
+def test_the_command_says_how_to_add_the_source(flags, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    page = ["-o", str(tmp_path / "a.html"), "--pass", "LoopVectorizePass"]
+    assert main([str(KERNELS.parent / LOG), *page, *flags]) == 0
+    assert ("add --sources" in capsys.readouterr().err) == (not flags)

@@ -85,6 +85,8 @@ def infer_links(matching: Matching) -> list[Link]:
     came("converted", _where_operands_meet(matching, feeding, converted.values()))
     came("expanded", {new: feeding[new] for new in news if new in feeding})
     came("expanded", _replaced_in_place(matching, played, olds, news))
+    if matching.trust_names:
+        came("expanded", _spliced_in(matching, played[1], news))
     came("converted", _writing_alike(matching, played, olds, news))
     return links
 
@@ -245,6 +247,33 @@ def _successors(matching: Matching, readers: Sequence[int], news: list[int]) -> 
                 source, new = before.owners[value], after.owners[read]
                 if new in pending and before.forms[source].opcode == after.forms[new].opcode:
                     found[new] = source
+    return found
+
+
+def _spliced_in(matching: Matching, readers: Sequence[int], news: list[int]) -> dict[int, int]:
+    """New statements that now give the value of one that was removed or retyped, and their feed."""
+    before, after = matching.before, matching.after
+    pending = set(news)
+    found: dict[int, int] = {}
+    for reader in readers if pending else ():
+        old = matching.backward[reader]
+        if old < 0 or len(before.reads[old]) != len(after.reads[reader]):
+            continue
+        for value, read in zip(before.reads[old], after.reads[reader], strict=True):
+            source, new = before.owners[value], after.owners[read]
+            if new not in pending or source < 0 or before.forms[source].kind is not Kind.OPERATION:
+                continue
+            types, image = before.forms[source].types, matching.forward[source]
+            is_kept = image >= 0 and after.forms[image].types == types
+            due = [new] if types and types == after.forms[new].types and not is_kept else []
+            seen = set(due)
+            while due:
+                if (each := due.pop()) != image:
+                    pending.remove(each)
+                    found[each] = source
+                feeding = {at for at in after.producers(each) if at in pending or at == image}
+                due += sorted(feeding - seen)
+                seen |= feeding
     return found
 
 

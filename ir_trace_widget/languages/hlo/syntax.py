@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from ir_trace_widget.languages.hlo.instructions import (
     HEADER,
     MASK,
-    Instruction,
     computations,
     header_shapes,
     instruction_reader,
@@ -19,6 +18,7 @@ from ir_trace_widget.plugin import (
     TOP_LEVEL,
     Form,
     Frames,
+    InferredLocation,
     Kind,
     Memo,
     Module,
@@ -85,19 +85,28 @@ class HloSyntax(Syntax):
 
     def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
         stacks = self._frames[module.units[0]].stacks
-
-        def frames(instruction: Instruction) -> Frames:
-            """A fusion has only its root's, which a pass may have made. Its body has the others."""
-            own, callees = stacks[instruction.attributes.metadata], instruction.attributes.callees
-            if own or instruction.opcode != "fusion":
-                return own
-            body = module.functions.get("".join(callees))
-            inner = filter(None, map(self._instructions.__getitem__, body.lines if body else ()))
-            working = [stacks[each.attributes.metadata] for each in inner if each.operands]
-            return next(filter(None, reversed(working)), ())
-
-        return {
-            index: stack
-            for index, line in enumerate(unit.lines)
-            if (found := self._instructions[line]) and (stack := frames(found))
+        own = {
+            at: found for at, line in enumerate(unit.lines) if (found := self._instructions[line])
         }
+        constants = {each.name for each in own.values() if each.opcode == "constant"}
+        first_use: dict[str, Frames] = {}
+        located: dict[int, Frames] = {}
+        for index, each in reversed(own.items()):
+            stack = stacks[each.attributes.metadata]
+            if not stack and each.opcode == "fusion":
+                # It has only its root's, which a pass may have made. Its body has the others.
+                body = module.functions.get("".join(each.attributes.callees))
+                inner = map(self._instructions.__getitem__, reversed(body.lines) if body else ())
+                working = (stacks[at.attributes.metadata] for at in inner if at and at.operands)
+                stack = _borrowed(next(filter(None, working), ()))
+            elif not stack and each.opcode == "broadcast" and constants.issuperset(each.operands):
+                # A constant array is exported with no line, yet may get a buffer.
+                stack = _borrowed(first_use.get(each.name, ()))
+            if stack:
+                located[index] = stack
+                first_use.update(dict.fromkeys(each.operands, stack))
+        return dict(reversed(located.items()))
+
+
+def _borrowed(stack: Frames) -> Frames:
+    return tuple(InferredLocation(*frame) for frame in stack)

@@ -76,7 +76,7 @@ export class Printed {
     return this.byName.get(name) ?? (found.length === 1 ? found[0] : undefined);
   }
 
-  /** For each statement its stack, or 0. */
+  /** For each statement its stack: negative if it is inferred, and 0 for none. */
   stated(program: string, unit: Unit): Int32Array | undefined {
     return summed(this.usual.get(program)?.[unit.id], unit);
   }

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+import ir_trace_widget as irt
 from tests.compilers.xla.dumps import EXPECTED, trace_of
 from tests.corpus import line_of
 
@@ -76,3 +77,33 @@ def test_a_fusion_leads_back_to_the_instruction_that_gave_its_result():
     fusing = next(event for event in events if event.step.name == "fusion")
     assert (events[0].kind, " tanh(" in events[0].text) == ("input", True)
     assert (fusing.kind, fusing.inferred) == ("fused", False)
+
+
+CUMULATIVE_SUM = """HloModule m
+
+ENTRY %main (x: f32[96]) -> f32[96] {{
+  %x = f32[96]{{0}} parameter(0)
+  %zero = f32[] constant(0)
+  %ones = f32[96]{{0}} broadcast(%zero), dimensions={{}}
+{}
+  ROOT %y = f32[96]{{0}} add(%{}, %ones), metadata={{source_file="m.py" source_line=9}}
+}}
+"""
+WHOLE = """  %sum = f32[96]{0} reduce-window(%x, %zero), window={size=96}, \
+metadata={source_file="m.py" source_line=8}"""
+IN_BLOCKS = """  %reshape = f32[6,16]{1,0} reshape(%x)
+  %reduce-window = f32[6,16]{1,0} reduce-window(%reshape, %zero), window={size=1x16}
+  %slice = f32[6,1]{1,0} slice(%reduce-window), slice={[0:6], [15:16]}
+  %map = f32[6,16]{1,0} map(%reduce-window, %slice), dimensions={0,1}
+  %reshape.1 = f32[96]{0} reshape(%map)"""
+
+
+def test_what_a_pass_makes_without_metadata_has_the_line_of_what_it_replaced():
+    texts = CUMULATIVE_SUM.format(WHOLE, "sum"), CUMULATIVE_SUM.format(IN_BLOCKS, "reshape.1")
+    trace = irt.Trace.from_snapshots(zip(("input", "rewriter"), texts, strict=True))
+    found = [[(each.line, each.inferred) for each in trace.locations(1, at)] for at in range(6, 13)]
+    assert found == [[(9, True)], *[[(8, True)]] * 5, [(9, False)]]
+    assert str(trace.history(1, line=10)).splitlines()[0] == (
+        "History of line 10 after step 1 rewriter. It was created by 1 rewriter, expanded "
+        "(inferred) from one that was in the input. Source: m.py:8 (inferred)."
+    )
