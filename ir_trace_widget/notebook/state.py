@@ -104,6 +104,8 @@ class ViewState(traitlets.HasTraits):
     """The graph tab's `side`, `flow`, `direction` and `depth`, each optional."""
     space = traitlets.Unicode("").tag(**_SHARED)
     """The memory space to show; empty for the first."""
+    capacities = traitlets.Dict(traitlets.Int(min=0), key_trait=traitlets.Unicode()).tag(**_SHARED)
+    """Bytes by memory space, over any that the shown plans were given."""
     height = traitlets.Int(620, min=200).tag(**_SHARED)
     """In pixels, in a notebook. A saved page fills its window."""
 

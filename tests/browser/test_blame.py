@@ -25,14 +25,27 @@ def test_each_line_names_its_pass_and_a_click_goes_there(show):
     page.keyboard.press("e")
     page.keyboard.press("a")
     gutter = page.locator('[data-side="after"] .blame')
-    expect(gutter).to_have_text(["input", "gap at 3", "1 fence", "2 tune", "input"])
-    expect(gutter.nth(3)).to_have_attribute("title", "Last changed by 2 tune\nIn the input")
+    expect(gutter).to_have_text(["input", "input›gap at 3", "1 fence", "input›2 tune", "input"])
+    titles = [each.get_attribute("title") for each in gutter.nth(3).locator("button").all()]
+    assert titles == ["In the input", "Last changed by 2 tune"]
     assert serious_findings(page) == []
-    gutter.nth(2).click()
+    gutter.nth(2).locator("button").click()
     expect(heading(page)).to_have_text("1 fence")
     expect(cell(page, "after", 3)).to_contain_class("cell-selected")
     button(page, "Blame").click()
     expect(page.locator(".blame")).to_have_count(0)
+
+
+def test_a_later_change_does_not_hide_the_pass_that_made_a_line(show):
+    first = program("a = load(x)", "return a")
+    second = program("a = load(x)", "sync(a, stage=1)", "return a")
+    third = second.replace("stage=1", "stage=2")
+    page = show(trace_of(("fence", first, second), ("tune", second, third)), "#step=2")
+    page.keyboard.press("a")
+    links = cell(page, "after", 3).locator(".blame button")
+    expect(links).to_have_text(["1 fence", "›2"])
+    links.first.click()
+    expect(heading(page)).to_have_text("1 fence")
 
 
 def test_what_is_inferred_says_so_and_a_narrow_diff_keeps_its_room(show):
@@ -42,5 +55,5 @@ def test_what_is_inferred_says_so_and_a_narrow_diff_keeps_its_room(show):
     button(page, "Blame").click()
     own = cell(page, "after", line)
     expect(own.locator(".blame b")).to_have_text("~11")
-    assert "(inferred)" in own.locator(".blame").get_attribute("title")
+    assert "(inferred)" in own.locator(".blame button").first.get_attribute("title")
     assert own.locator(".blame").bounding_box()["width"] < own.bounding_box()["width"] / 7

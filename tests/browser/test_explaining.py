@@ -130,6 +130,18 @@ def test_a_comparison_opens_at_the_first_divergence(show):
     expect(step(page, 3)).to_contain_text("widen (only in A)")
 
 
+def test_a_comparison_marks_the_passes_that_add_to_the_difference(show):
+    names = "input", "keep", "spread", "hold"
+    one = FIRST.replace("muli", "shli")
+    two = one.replace("addi", "ori")
+    runs = [(FIRST,) * 4, (one, one, two, two)]
+    page = show(
+        irt.compare(*(irt.Trace.from_snapshots(zip(names, run, strict=True)) for run in runs))
+    )
+    marked = page.locator(".step", has=page.get_by_title("More lines differ"))
+    expect(marked.locator(".step-name")).to_have_text(["spread"])
+
+
 def test_search_goes_to_its_match_whatever_is_selected(show):
     def module(last):
         body = "".join(f"    op({at})\n" for at in range(200))

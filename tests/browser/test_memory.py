@@ -267,3 +267,25 @@ def test_in_a_narrow_frame_every_column_can_be_seen_whole(show):
         seen.update(page.locator(".sheet th").all_text_contents())
         page.get_by_role("button", name="More columns:").click()
     assert len(seen) == 8
+
+
+def test_a_typed_capacity_finds_what_python_finds_and_is_kept_in_the_link(show, new_page, trace):
+    [plan] = trace.memory(35, capacities={"Vec": 49152}, function="l0_norm1")
+    page = show(trace.memory(35, function="l0_norm1"))
+    field = page.get_by_label("Capacity of Vec")
+    field.fill("48 kB")
+    field.press("Enter")
+    assert "KiB" in field.evaluate("(field) => field.validationMessage")
+    expect(page.locator(".memory-limit")).to_have_count(0)
+    field.fill("48KiB")
+    field.press("Enter")
+    expect(field).to_have_value("48 KiB")
+    opened = new_page()
+    opened.goto(page.url)
+    widget = irt.TraceWidget(trace.memory(35, function="l0_norm1"), capacities={"Vec": 49152})
+    for each in page, opened, show(widget):
+        expect(button(each, f"Conflicts {len(plan.conflicts)}")).to_be_visible()
+        assert [row[-1] for row in rows(each)] == [fault.message for fault in plan.conflicts]
+    field.fill("")
+    field.press("Enter")
+    expect(page.locator(".toolbar")).to_contain_text("no capacity was given")

@@ -163,5 +163,7 @@ def test_a_remark_stands_by_its_pass_and_at_its_line(show):
 
     page.evaluate("location.hash = 'step=1'")
     page.locator(".find").fill("as reduction")
+    expect(page.locator(".find-results")).to_contain_text("not in the IR of any pass.It is in the")
+    expect(page.get_by_title("Matches after this pass")).to_have_count(0)
     page.locator(".find-results").get_by_role("button").first.click()
     expect(heading(page)).to_have_text(f"{step.number} LoopVectorizePass")

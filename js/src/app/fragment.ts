@@ -23,7 +23,12 @@ export function readFragment(): Partial<ViewState> {
   const depth = /^\d+$/.test(fields.get("depth") ?? "") && { depth: number("depth") };
   const side = SIDES.find((each) => /^[1-9]\d*$/.test(fields.get(each) ?? ""));
   const value = fields.get("value");
+  const capacities = fields.getAll("capacity").flatMap((each) => {
+    const [, space, bytes] = /^(.*):(\d{1,15})$/.exec(each) ?? [];
+    return bytes ? [[space, Number(bytes)]] : [];
+  });
   return {
+    capacities: Object.fromEntries(capacities),
     selection: side ? { side, line: Number(number(side)), ...(value && { value }) } : null,
     step: number("step"),
     to: number("to"),
@@ -39,6 +44,7 @@ export function fragmentOf(state: ViewState): string {
     ...Object.entries({ step: state.step, to: state.to }),
     ...texts.map((name) => [name, state[name]]),
     ...Object.entries(state.graph).sort(),
+    ...Object.entries(state.capacities).map((each) => ["capacity", each.join(":")]),
     ...(selection
       ? [
           [selection.side, selection.line],

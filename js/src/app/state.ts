@@ -50,6 +50,8 @@ export interface ViewState {
   graph: GraphOptions;
   /** The memory space to show; empty for the first. */
   space: string;
+  /** Bytes by memory space, over any that the trace came with. */
+  capacities: Record<string, number>;
   height: number;
 }
 
@@ -75,6 +77,7 @@ export const DEFAULT_STATE: ViewState = {
   show_source: null,
   graph: {},
   space: "",
+  capacities: {},
   height: 620,
 };
 

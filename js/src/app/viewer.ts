@@ -135,6 +135,11 @@ export class Viewer {
     return SIDES.map((side) => tallyInRun(trace, side, found.inUnit));
   });
 
+  /** Whether the IR holds the query anywhere. */
+  readonly hasMatches = computed(
+    () => !!this.matchCounts.value?.flat().some((each) => Object.values(each).some(Boolean)),
+  );
+
   readonly selected = computed((): Selected | undefined => {
     const { side, line, value } = this.state.selection.value ?? { side: "after", line: 0 };
     const module = this.pairing.value?.[side];

@@ -45,10 +45,10 @@ function Turns({ viewer, counts }: { viewer: Viewer; counts: Tally[][] }) {
   const [a, b] = starts.map(formatNumber);
   const start = runsOf(trace) ? `Run A has ${a} and run B has ${b}` : a;
   const nowhere = runsOf(trace)
-    ? "neither run"
+    ? "either run"
     : others.length
-      ? "no pass of this program"
-      : "no pass";
+      ? "any pass of this program"
+      : "any pass";
   const changeAt = ({ index }: Step) =>
     counts.map((run, at) => {
       const { total, change, between } = run[index];
@@ -64,7 +64,7 @@ function Turns({ viewer, counts }: { viewer: Viewer; counts: Tally[][] }) {
       <span>
         {steps.some(occursAt)
           ? `${start} at the start${turns.length ? ", then" : ", and no pass changes that."}`
-          : `It occurs in ${nowhere}.`}
+          : `It is not in the IR of ${nowhere}.`}
       </span>
       <StepButtons
         viewer={viewer}
@@ -92,7 +92,7 @@ function InReports({ viewer, pattern }: { viewer: Viewer; pattern: RegExp }) {
   if (!found.length) return null;
   return (
     <>
-      <span>Outside the IR, it is in what these report:</span>
+      <span>It is in the remarks or messages of:</span>
       <StepButtons
         viewer={viewer}
         steps={found}

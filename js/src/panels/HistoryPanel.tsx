@@ -32,7 +32,7 @@ export function HistoryPanel({ viewer }: { viewer: Viewer }) {
     <section class="history" aria-label="History">
       <div class="history-heading">
         <b>History</b>
-        <span class="muted">
+        <span class="muted clipped">
           of line {selection.line} {run ? `in ${run}` : selection.side} ·{" "}
           {counted(events.length, "event")}
           {events.length > MAX_EVENTS && `, of which the first ${MAX_EVENTS} are listed`}
@@ -80,7 +80,7 @@ function EventRow({ viewer, event }: { viewer: Viewer; event: HistoryEvent }) {
       </span>
       <span class="clipped">
         <b class={`event-${event.kind}`}>{sides ? inRuns(event, sides) : kind}</b>{" "}
-        {event.isInferred && <span class="badge">inferred</span>}
+        {event.isInferred && <span class="badge">inferred</span>}{" "}
         <span class="muted" title={details.join(", ")}>
           {details.join(", ")}
         </span>

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { accountIn } from "../analysis/account";
-import { isChanged, isUndecided } from "../analysis/counts";
+import { countPairing, isChanged, isUndecided, sizeOf } from "../analysis/counts";
 import type { Viewer } from "../app/viewer";
 import type { Step, Trace } from "../payload/trace";
 import { fullName, runsOf, shortName } from "../ui/names";
@@ -68,6 +68,7 @@ export function StepRow({ viewer, entry, isSelected, showsScope, size, fold, cho
           <RemarksBadge step={step} />
           {step.status === "failed" && <span class="badge badge-error">failed</span>}
           <StepVerdict trace={trace} step={step} />
+          <Growth viewer={viewer} step={step} />
           <MatchCount viewer={viewer} step={step} />
           {isChanged(counts) ? (
             <LineCounts counts={counts} />
@@ -105,9 +106,27 @@ function statusOf({ step, counts }: StepEntry, trace: Trace): string {
   return counts.hidden ? "ignored" : runsOf(trace) ? "same" : "no-op";
 }
 
+/** Once two runs have parted, every later step differs. This tells those that add to it. */
+function Growth({ viewer, step }: { viewer: Viewer; step: Step }) {
+  const trace = viewer.trace.value;
+  if (!runsOf(trace) || trace.pending) return null;
+  const previous = trace.steps.findLast(
+    ({ index, program, scope, missing }) =>
+      index < step.index && program === step.program && scope === step.scope && !missing,
+  );
+  const size = ({ pairing }: Step) => sizeOf(countPairing(pairing, viewer.ignoredThroughout.value));
+  if (!previous || step.missing || size(step) <= size(previous)) return null;
+  const label = `More lines differ than after ${previous.number} ${previous.name}`;
+  return (
+    <span class="badge badge-warning" role="img" aria-label={label} title={label}>
+      ▲
+    </span>
+  );
+}
+
 function MatchCount({ viewer, step }: { viewer: Viewer; step: Step }) {
   const counts = viewer.matchCounts.value?.map((run) => run[step.index]);
-  if (!counts) return null;
+  if (!counts || !viewer.hasMatches.value) return null;
   const [a, b] = counts;
   const isNotable = b ? a.total !== b.total : a.change;
   return (

@@ -1,4 +1,4 @@
-/** The gutter that names, for each line, the pass that made it or last changed it. */
+/** The gutter that names, for each line, the pass that made it and the last that changed it. */
 
 import { type Blamed, blameOf } from "../../analysis/blame";
 import type { HistoryEvent } from "../../analysis/history";
@@ -32,9 +32,9 @@ export function lineBlamer(
   };
 }
 
-/** In characters. A narrow cell has room for the pass's number alone. */
+/** In characters. A narrow cell has room for the passes' numbers alone. */
 export function blameWidth(cellColumns: number): number {
-  return cellColumns >= 110 ? 24 : cellColumns >= 70 ? 15 : 8;
+  return cellColumns >= 100 ? 26 : cellColumns >= 70 ? 18 : 9;
 }
 
 /** What is never left out, and the name after it. */
@@ -61,30 +61,33 @@ export function Blame({ scene, side, line }: { scene: Scene; side: Side; line: n
   const blamed = blame?.(side, line);
   if (!blamed) return <span class="blame" />;
   const { made, changed } = blamed;
-  const event = changed ?? made;
-  const [mark, name] = labelOf(trace, event);
   const how = made.kind === "created" ? "Made" : `Made (${made.kind})`;
-  const sentences = [
-    changed && sentenceOf(trace, changed, "Last changed"),
-    sentenceOf(trace, made, how),
-  ];
-  const text = sentences.filter(Boolean).join("\n");
+  const link = (event: HistoryEvent, verb: string, isNamed: boolean) => {
+    const [mark, name] = labelOf(trace, event);
+    return (
+      <button
+        type="button"
+        class={isNamed ? "clipped" : "blame-unnamed"}
+        title={sentenceOf(trace, event, verb)}
+        // Every line would be a stop; the history of the selected one serves the keyboard.
+        tabIndex={-1}
+        onClick={(click) => {
+          click.stopPropagation();
+          focusViewer(click.currentTarget);
+          viewer.select(event.side, event.place, trace.steps[event.step]);
+        }}
+      >
+        {event === made ? <b>{mark}</b> : `›${mark}`}
+        {isNamed && name && <span class="blame-name"> {name}</span>}
+      </button>
+    );
+  };
+  // There is room for one name.
+  const hasMaker = !!labelOf(trace, made)[1];
   return (
-    <button
-      type="button"
-      class="blame"
-      title={text}
-      // Every line would be a stop; the history of the selected one serves the keyboard.
-      tabIndex={-1}
-      onClick={(click) => {
-        click.stopPropagation();
-        focusViewer(click.currentTarget);
-        viewer.select(event.side, event.place, trace.steps[event.step]);
-      }}
-    >
-      <span class="clipped">
-        <b>{mark}</b> <span class="blame-name">{name}</span>
-      </span>
-    </button>
+    <span class="blame">
+      {link(made, how, hasMaker || !changed)}
+      {changed && link(changed, "Last changed", !hasMaker)}
+    </span>
   );
 }

@@ -42,7 +42,7 @@ export function PlanToolbar({ plans, plan, side, onChoose, children }: Props) {
           onChange={(name) => onChoose({ name })}
         />
       )}
-      {(plan.inPlace || spaces.length > 1) && (
+      {spaces.length > 1 && (
         <Group label="Memory space">
           {spaces.map(({ space, arena, conflicts }) => (
             <Button

@@ -9,6 +9,7 @@ import { meets, shifted } from "../../ui/ranges";
 import { counted } from "../../ui/text";
 import { factsOf } from "../summary/facts";
 import { axisOf, lengthOf, parameterRuns } from "./axis";
+import { CapacityField } from "./CapacityField";
 import { confined, type Frame, frameOf, wholeFrame, zoomed } from "./frame";
 import { PlanToolbar } from "./PlanToolbar";
 import { Plot } from "./Plot";
@@ -119,6 +120,7 @@ export function PlanView({ viewer, side, plans, plan, other, buffer, time, onCho
             Fold parameters
           </Button>
         )}
+        <CapacityField {...{ viewer, plan }} />
         <Totals plan={plan} earlier={side === "after" ? other : undefined} />
         {facts?.peaks && <FusionEffect peaks={facts.peaks} />}
       </PlanToolbar>

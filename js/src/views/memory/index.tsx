@@ -12,7 +12,7 @@ function MemoryView({ viewer }: { viewer: Viewer }) {
   const [choice, setChoice] = useKept<Choice>(viewer, "memory choice", { side: "after" });
   const sides = useMemo(
     () => ({ before: plansOn(viewer, "before"), after: plansOn(viewer, "after") }),
-    [viewer.trace.value, viewer.step.value, viewer.lastStep.value],
+    [viewer.trace.value, viewer.step.value, viewer.lastStep.value, viewer.state.capacities.value],
   );
   // In a notebook cell, a selection's open history would leave the plan no room.
   useLayoutEffect(() => {

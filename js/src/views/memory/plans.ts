@@ -80,19 +80,28 @@ export function hasAddresses(trace: Trace, step: Step, side: Side): boolean {
   return shelfOf(trace).snapshots.has(step.snapshots[side]);
 }
 
-export function plansIn(trace: Trace, module: Module): Plan[] {
+export function plansIn(trace: Trace, module: Module, typed: Record<string, number>): Plan[] {
   const { raw, read } = shelfOf(trace);
-  const capacities = (trace.attachments.capacities ?? {}) as Record<string, number>;
-  return module.units.flatMap((unit) =>
+  const given = (trace.attachments.capacities ?? {}) as Record<string, number>;
+  const capacities = new Map(Object.entries({ ...given, ...typed }));
+  const plans = module.units.flatMap((unit) =>
     entryOf(read, unit, () =>
-      (JSON.parse(raw[unit.id] ?? "[]") as RawPlan[]).map((each) =>
-        readPlan(each, unit, capacities[each.space]),
-      ),
+      (JSON.parse(raw[unit.id] ?? "[]") as RawPlan[]).map((each) => readPlan(each, unit)),
     ),
   );
+  return plans.map((plan) => bounded(plan, capacities.get(plan.space)));
 }
 
-function readPlan(raw: RawPlan, unit: Unit, capacity?: number): Plan {
+const boundedBy = memoized((_: Plan) => new Map<number, Plan>());
+
+function bounded(plan: Plan, capacity?: number): Plan {
+  if (capacity === undefined) return plan;
+  return entryOf(boundedBy(plan), capacity, () => {
+    return { ...plan, capacity, conflicts: plan.conflicts.concat(excess(plan.buffers, capacity)) };
+  });
+}
+
+function readPlan(raw: RawPlan, unit: Unit): Plan {
   const fields = BUFFER_FIELDS.split(" ");
   const buffers = (raw.buffers[0] ?? []).map((_, index) => {
     const entries = fields.map((field, at) => [field, raw.buffers[at][index]]);
@@ -100,9 +109,8 @@ function readPlan(raw: RawPlan, unit: Unit, capacity?: number): Plan {
   });
   const [lines, live] = [raw.lines, raw.live].map(runningSums);
   const peak = live.reduce((most, each) => Math.max(most, each), 0);
-  const conflicts = raw.conflicts.concat(capacity === undefined ? [] : excess(buffers, capacity));
   const phases = raw.inPlace ? loopMarks(unit, lines) : raw.phases;
-  return { ...raw, unit, buffers, lines, live, phases, peak, conflicts, capacity };
+  return { ...raw, unit, buffers, lines, live, phases, peak };
 }
 
 /** In place of phases, where there are loops: they explain why a value outlives its last read. */

@@ -19,7 +19,8 @@ export function stepOf(viewer: Viewer, side: Side) {
 
 export function plansOn(viewer: Viewer, side: Side): Plan[] {
   const [trace, step, pairing] = [viewer.trace.value, stepOf(viewer, side), viewer.pairing.value];
-  return step && pairing && hasAddresses(trace, step, side) ? plansIn(trace, pairing[side]) : [];
+  if (!step || !pairing || !hasAddresses(trace, step, side)) return [];
+  return plansIn(trace, pairing[side], viewer.state.capacities.value);
 }
 
 /** The selected statement on one side, followed there if it was selected on the other. */

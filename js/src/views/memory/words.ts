@@ -14,6 +14,15 @@ export function formatBytes(bytes: number): string {
   return `${formatNumber(Number((bytes / 1024 ** unit).toFixed(1)))} ${UNITS[unit]}`;
 }
 
+/** Such as `49152`, `49,152` or `48 KiB`. */
+export function parseBytes(text: string): number | undefined {
+  const [, amount, name] = /^(\d+(?:,\d{3})*(?:\.\d+)?) *([a-z]*)$/i.exec(text.trim()) ?? [];
+  const unit = UNITS.findIndex((each) => each.toLowerCase() === (name || "b").toLowerCase());
+  if (!amount || unit < 0) return undefined;
+  const bytes = Math.floor(Number(amount.replaceAll(",", "")) * 1024 ** unit);
+  return bytes < 1e15 ? bytes : undefined;
+}
+
 /** Exact, for the ticks of an axis, whose `step` is a power of two. */
 export function formatAddress(address: number, step: number): string {
   const unit = unitOf(step * 2);

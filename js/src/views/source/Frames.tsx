@@ -1,3 +1,4 @@
+import { Fragment } from "preact";
 import { ownFrame } from "../../analysis/locations";
 import type { Viewer } from "../../app/viewer";
 import { runsOf } from "../../ui/names";
@@ -33,11 +34,13 @@ export function Frames({ viewer }: { viewer: Viewer }) {
   );
   return (
     <span class="source-frames" title={all.join("\n")}>
-      {isInferred && <span class="badge">inferred</span>}
       {distinct.slice(0, MAX_SHOWN).map((frame, at) => (
-        <button key={at} type="button" onClick={() => model.choose(frame)}>
-          {placeName(frame)}
-        </button>
+        <Fragment key={at}>
+          <button type="button" onClick={() => model.choose(frame)}>
+            {placeName(frame)}
+          </button>
+          {isInferred && !at && <span class="badge">inferred</span>}
+        </Fragment>
       ))}
       {distinct.length > MAX_SHOWN && `and ${distinct.length - MAX_SHOWN} more`}
     </span>
