@@ -6,6 +6,7 @@ from hashlib import blake2b
 from itertools import accumulate, chain, compress, count, repeat
 from typing import ClassVar, Literal, NamedTuple
 
+from ir_trace_widget.model.actions import action_in
 from ir_trace_widget.model.statements import (
     DEFS,
     KIND,
@@ -118,6 +119,10 @@ class Syntax:
     ) -> Mapping[int, int]:
         """For statements of a function, their origins in its namesake in another language."""
         return {}
+
+    def action(self, form: Form) -> str:
+        """What an operation does, in the words of `action_of`."""
+        return action_in(form)
 
     def output_count(self, form: Form) -> int:
         """How many values a return gives."""

@@ -117,6 +117,8 @@ class Statements:
 
     One of `bare_forms` then stands for all statements that differ in bound names alone.
     """
+    pinned: Sequence[int] = ()
+    """Values whose names have a meaning, such as the register that passes an argument."""
 
     @cached_property
     def forms(self) -> list[Form]:

@@ -49,6 +49,7 @@ class TableEncoder:
             and column(list(map(sub, statements.starts[1:], statements.starts))),
             "unbound": unbound,
             "overwrites": list(statements.overwrites.items()),
+            "pinned": statements.pinned and column(list(statements.pinned)),
             "problem": statements.problem,
         }
         return table | {name: value for name, value in optional.items() if value}

@@ -62,7 +62,7 @@ def classify(matching: Matching, plan: UnitPlan) -> list[int]:
         if forward[before.parents[old]] != after.parents[new]:
             found |= _WHEN_PLACELESS.get(form.kind, change.NESTING)
         changes[old] = found
-    for old in _with_other_overwrites(matching):
+    for old in (*_with_other_overwrites(matching), *_with_pins_renamed(matching)):
         changes[old] |= change.OPERANDS
     for old in _reordered(matching, plan, loose):
         changes[old] |= _WHEN_PLACELESS.get(before.forms[old].kind, change.ORDER)
@@ -222,6 +222,23 @@ def _with_other_overwrites(matching: Matching) -> list[int]:
         if image >= 0
         and values[before.overwrites.get(value, UNBOUND)] != after.overwrites.get(image, UNBOUND)
     ]
+
+
+def _with_pins_renamed(matching: Matching) -> list[int]:
+    before, after = matching.before, matching.after
+    if not before.pinned and not after.pinned:
+        return []
+    return [
+        before.owners[value]
+        for value, image in enumerate(matching.values)
+        if image >= 0 and (value in before.pinned or image in after.pinned)
+        if _name(before, value) != _name(after, image)
+    ]
+
+
+def _name(program: Program, value: int) -> str:
+    owner = program.owners[value]
+    return program.named(owner).defs[value - program.first_values[owner]]
 
 
 def _reordered(matching: Matching, plan: UnitPlan, loose: Sequence[int]) -> list[int]:

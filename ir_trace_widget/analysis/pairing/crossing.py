@@ -9,7 +9,6 @@ from ir_trace_widget.analysis.pairing.matching import Matching, Program
 from ir_trace_widget.analysis.pairing.result import Link
 from ir_trace_widget.analysis.pairing.words import link_by_words
 from ir_trace_widget.analysis.sequences import align
-from ir_trace_widget.model.actions import action_in
 from ir_trace_widget.model.language import Frames
 from ir_trace_widget.model.statements import Form, Kind, Unit
 from ir_trace_widget.parser import Parser
@@ -29,14 +28,24 @@ _PLACES: tuple[Callable[[Frames], Hashable], ...] = (
 def link_across(matching: Matching, parser: Parser, stated: Sequence[Link]) -> list[Link]:
     """By what the languages know of each other, then by location, and last by structure."""
     before, after = matching.before, matching.after
-    crossing, functions = _Crossing(before, after), _namesakes(before, after)
+    crossing, functions = _Crossing(before, after, parser), _namesakes(before, after)
     for old, new in functions:
         crossing.ask_language(parser, old, new)
     old_places, new_places = _locations(before, parser), _locations(after, parser)
-    for place in _PLACES:
-        olds = _grouped({at: place(frames) for at, frames in old_places.items()})
-        for key, news in _grouped({at: place(each) for at, each in new_places.items()}).items():
-            crossing.spread(olds.get(key, []), news, must_agree=False)
+    # An inlined line is in many functions, and not every language tells its callers.
+    for old, new in functions:
+        crossing.by_location(
+            {at: old_places[at] for at in before.spans[old] if at in old_places},
+            {at: new_places[at] for at in after.spans[new] if at in new_places},
+        )
+    named = {at for _, new in functions for at in after.spans[new]}
+    crossing.by_location(
+        old_places, {at: each for at, each in new_places.items() if at not in named}
+    )
+    # What is left may have been inlined in this very step.
+    originals = {at: each for at, each in old_places.items() if len(each) == 1}
+    left = {at: each for at, each in new_places.items() if at not in crossing.found}
+    crossing.by_location(originals, left)
     kernels = _stated_sources(matching, stated)
     for unit, sources in kernels.items():
         # The other functions beside a lone kernel are its own.
@@ -50,10 +59,9 @@ def link_across(matching: Matching, parser: Parser, stated: Sequence[Link]) -> l
 
 
 class _Crossing:
-    def __init__(self, before: Program, after: Program) -> None:
+    def __init__(self, before: Program, after: Program, parser: Parser) -> None:
         self._before, self._after = before, after
-        self._old_actions = list(map(action_in, before.forms))
-        self._new_actions = list(map(action_in, after.forms))
+        self._old_actions, self._new_actions = _actions(before, parser), _actions(after, parser)
         self.found: dict[int, int] = {}
         """For statements after, their sources."""
 
@@ -64,6 +72,12 @@ class _Crossing:
         known = syntax.translated_from(new, after.parsed[new], old, before.parsed[old])
         self.found |= {image + own: first + source for own, source in known.items()}
         self.found |= zip(_headers(after, new), _headers(before, old), strict=False)
+
+    def by_location(self, olds: Mapping[int, Frames], news: Mapping[int, Frames]) -> None:
+        for place in _PLACES if news else ():
+            sources = _grouped({at: place(frames) for at, frames in olds.items()})
+            for key, group in _grouped({at: place(each) for at, each in news.items()}).items():
+                self.spread(sources.get(key, []), group, must_agree=False)
 
     def spread(self, olds: list[int], news: list[int], *, must_agree: bool) -> None:
         """Those of one action follow each other in order. The rest may be part of the last."""
@@ -118,6 +132,14 @@ def _grouped(keys: Mapping[int, Key]) -> dict[Key, list[int]]:
     for index, key in keys.items():
         groups[key].append(index)
     return groups
+
+
+def _actions(program: Program, parser: Parser) -> list[str]:
+    return [
+        parser.syntaxes[unit.language].action(program.forms[at])
+        for unit, span in program.spans.items()
+        for at in span
+    ]
 
 
 def _operations(program: Program, unit: Unit) -> list[int]:

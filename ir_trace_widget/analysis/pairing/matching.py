@@ -46,6 +46,7 @@ class Program:
         self.first_values: list[int] = []
         self.owners: list[int] = []
         self.overwrites: dict[int, int] = {}
+        self.pinned: set[int] = set()
         for unit, statements in parsed.items():
             self._append(unit, statements)
         self.first_values.append(len(self.owners))
@@ -75,6 +76,7 @@ class Program:
         self.first_values += _shifted(statements.first_values[:-1], value)
         self.owners += _shifted(statements.owners, first)
         self.overwrites |= {value + new: value + old for new, old in statements.overwrites.items()}
+        self.pinned.update(value + each for each in statements.pinned)
 
     def named(self, index: int) -> Form:
         unit, _ = self.module.locate(self.starts[index])

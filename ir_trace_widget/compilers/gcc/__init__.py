@@ -2,6 +2,7 @@
 
 import re
 
+from ir_trace_widget.languages.assembly import CPU_ASSEMBLIES
 from ir_trace_widget.languages.gimple import GIMPLE
 from ir_trace_widget.plugin import Compiler, Entry, Lazy, Reader
 
@@ -25,5 +26,5 @@ COMPILER = Compiler(
             priority=36,
         ),
     ],
-    languages=[GIMPLE],
+    languages=[GIMPLE, *CPU_ASSEMBLIES],
 )

@@ -1,5 +1,6 @@
 """LLVM, through `opt`, `llc`, Clang or any other front end."""
 
+from ir_trace_widget.languages.assembly import CPU_ASSEMBLIES
 from ir_trace_widget.languages.llvm import LLVM
 from ir_trace_widget.languages.machine import MACHINE
 from ir_trace_widget.plugin import Compiler, Lazy, Reader, ToolFamily
@@ -24,6 +25,6 @@ COMPILER = Compiler(
             priority=31,
         ),
     ],
-    languages=[LLVM, MACHINE],
+    languages=[LLVM, MACHINE, *CPU_ASSEMBLIES],
     tools=[ToolFamily("opt", "--print-passes", Lazy(__name__, "tool.LlvmTool"))],
 )

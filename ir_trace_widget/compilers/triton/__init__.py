@@ -2,7 +2,7 @@
 
 import re
 
-from ir_trace_widget.languages.gpu_assembly import AMDGCN, PTX
+from ir_trace_widget.languages.assembly import AMDGCN, PTX
 from ir_trace_widget.plugin import Compiler, Entry, Hook, Lazy, Memory, Reader
 
 FLAGS = "MLIR_ENABLE_DUMP=1 TRITON_ALWAYS_COMPILE=1 python kernel.py 2> log"

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from ir_trace_widget.languages.llvm import locations as llvm_locations
 from ir_trace_widget.languages.llvm.lexing import NAME, symbols
 from ir_trace_widget.languages.machine.locations import CITATION, line_frames
-from ir_trace_widget.plugin import Kind, Statements, Unit, action_of
+from ir_trace_widget.plugin import Form, Kind, Statements, Unit, action_of
 
 _BLOCK = re.compile(rf"%ir-block\.({NAME})|^\0\.([-\w$.]+)")
 _ACCESS = re.compile(rf"\b(load|store) [^:]*? (?:from|into|on) %ir\.({NAME})")
@@ -191,7 +191,7 @@ class _Selection:
         located: Mapping[int, Cited],
     ) -> None:
         self._machine, self._ir, self._homes, self._located = machine, ir, homes, located
-        self._actions = {at: _action(*machine.forms[at][1:3]) for at in homes}
+        self._actions = {at: machine_action(machine.forms[at]) for at in homes}
         self._producers = self._find_producers()
         self._found: dict[int, int] = {}
         self._taken: Counter[int] = Counter()
@@ -290,10 +290,10 @@ class _Selection:
             self._taken[best] += 1
 
 
-def _action(opcode: str, operation: str) -> str:
+def machine_action(form: Form) -> str:
     """A move is told by its memory operand."""
-    action = action_of(opcode)
-    access = _MEMORY.search(operation) if "mov" in opcode.lower() else None
+    action = action_of(form.opcode)
+    access = _MEMORY.search(form.operation) if "mov" in form.opcode.lower() else None
     return access[1] if access and action != "select" else action
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ir_trace_widget.languages.gpu_assembly.registers import bind_registers
+from ir_trace_widget.languages.assembly.registers import bind_registers
 from ir_trace_widget.languages.llvm import LLVM
 from ir_trace_widget.languages.machine.locations import line_frames
 from ir_trace_widget.languages.machine.scanner import CLOSER, OPENER, scan
-from ir_trace_widget.languages.machine.selection import selected_from
+from ir_trace_widget.languages.machine.selection import machine_action, selected_from
 from ir_trace_widget.plugin import (
     Form,
     Frames,
@@ -49,7 +49,7 @@ class MachineSyntax(Syntax):
         if not unit.name or len(set(names)) == len(names):
             return statements
         # Once the PHIs are gone, a register may be written many times.
-        reads, overwrites = bind_registers(statements.forms)
+        reads, overwrites = bind_registers(statements.forms, lists_successors=True)
         return replace(statements, reads=reads, overwrites=overwrites)
 
     def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
@@ -59,6 +59,9 @@ class MachineSyntax(Syntax):
             if "debug-location" in line and (form := self._forms[line]).kind == Kind.OPERATION
             if (frames := self._frames[form.debug])
         }
+
+    def action(self, form: Form) -> str:
+        return machine_action(form)
 
     def translated_from(
         self, unit: Unit, statements: Statements, source: Unit, originals: Statements

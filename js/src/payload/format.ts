@@ -72,6 +72,7 @@ export interface RawTable {
   lengths?: Column;
   unbound?: string[];
   overwrites?: [number, number][];
+  pinned?: Column;
   problem?: string;
   outputs: number;
 }

@@ -51,6 +51,8 @@ export class Table {
   readonly names: string[];
   /** A value that is assigned over one from another block, and that one. */
   readonly overwrites: Map<number, number>;
+  /** Values whose names have a meaning. */
+  readonly pinned: number[];
   private readonly firstReads: number[];
   private readonly reads: number[];
   private readonly unbound = new Map<number, string>();
@@ -69,6 +71,7 @@ export class Table {
     this.firstReads = offsets(count, (index) => this.templates[index].useCount);
     this.names = names.split("\n");
     this.overwrites = new Map(raw.overwrites);
+    this.pinned = numbersIn(raw.pinned ?? "[]");
     let value = 0;
     this.reads = numbersIn(raw.reads).map((difference, at) => {
       value += difference;

@@ -40,15 +40,15 @@ export function classify(
       found ||= !trustNames && aliasesOf(old) !== aliasesOf(next) ? change.NAMES : change.FORMAT;
     }
     if (!keepsParent(old, next)) found |= placeless ?? change.NESTING;
-    if (
-      old.defs.some(
-        ({ partner, overwrites }) => partner && !corresponds(overwrites, partner.overwrites),
-      )
-    ) {
-      found |= change.OPERANDS;
-    }
+    if (old.defs.some(isWrittenElsewhere)) found |= change.OPERANDS;
     return moved.has(old) ? found | (placeless ?? change.ORDER) : found;
   });
+}
+
+function isWrittenElsewhere({ name, isPinned, overwrites, partner }: Value): boolean {
+  if (!partner) return false;
+  if ((isPinned || partner.isPinned) && name !== partner.name) return true;
+  return !corresponds(overwrites, partner.overwrites);
 }
 
 function corresponds<Item extends { partner?: Item }>(old?: Item, next?: Item): boolean {

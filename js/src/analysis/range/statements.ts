@@ -9,6 +9,7 @@ export interface Value {
   name: string;
   owner: Statement;
   overwrites?: Value;
+  isPinned?: boolean;
   partner?: Value;
 }
 
@@ -78,5 +79,6 @@ export function statementsOf(unit: Unit, start: number, isByLine: boolean): Unit
     statement.uses = table.uses(index).map(({ value, name }) => values[value] ?? name);
   });
   for (const [value, earlier] of table.overwrites) values[value].overwrites = values[earlier];
+  for (const value of table.pinned) values[value].isPinned = true;
   return { table, statements };
 }

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 from ir_trace_widget.plugin import UNBOUND, Form, Kind
 
+MARK = "label"
+"""The opcode of a label that starts no block, such as a table's."""
 _Source = int | tuple[int, str]
 """A value, or a block and a register: whatever that holds on entry."""
 
@@ -35,10 +37,16 @@ class _Webs:
         self._parents[self.find(one)] = self.find(other)
 
 
-def bind_registers(forms: list[Form]) -> tuple[list[tuple[int, ...]], dict[int, int]]:
-    """Each statement's reads, and for each value the one of its web that it overwrites."""
+def bind_registers(
+    forms: list[Form], *, lists_successors: bool = False
+) -> tuple[list[tuple[int, ...]], dict[int, int]]:
+    """Each statement's reads, and for each value the one of its web that it overwrites.
+
+    A statement that names a label leads there from where it stands, unless `lists_successors`:
+    then its block does, from its end.
+    """
     webs = _Webs()
-    labels, sources = _trace(forms, webs)
+    labels, sources = _trace(forms, webs, lists_successors)
     first: dict[_Source, int] = {}
     for value in reversed(range(sum(len(form.defs) for form in forms))):
         first[webs.find(value)] = value
@@ -57,28 +65,36 @@ def bind_registers(forms: list[Form]) -> tuple[list[tuple[int, ...]], dict[int, 
     return reads, overwrites
 
 
-def _trace(forms: list[Form], webs: _Webs) -> tuple[dict[str, int], list[list[_Source]]]:
+def _trace(
+    forms: list[Form], webs: _Webs, lists_successors: bool
+) -> tuple[dict[str, int], list[list[_Source]]]:
     """The values of the labels, and what each statement's uses stand for within its block."""
     names = {form.defs[0] for form in forms if form.kind == Kind.LABEL}
-    blocks, places, labels = [_Block()], {}, {}
+    marks = {name for form in forms if form.opcode == MARK for name in form.defs}
+    blocks, places = [_Block()], {}
+    labels: dict[str, int] = {}
     sources: list[list[_Source]] = []
     live_in: dict[tuple[int, str], None] = {}
     value, is_empty = 0, True
     for form in forms:
         if form.kind == Kind.LABEL:
             blocks[-1].targets += form.defs * is_empty
-            places[form.defs[0]], labels[form.defs[0]] = len(blocks), value
+            places[form.defs[0]] = len(blocks)
             blocks.append(_Block())
+        elif blocks[-1].targets and form.kind == Kind.OPERATION and not lists_successors:
+            blocks.append(_Block(predecessors=[len(blocks) - 1]))
         is_empty = form.kind == Kind.LABEL or (is_empty and form.kind != Kind.OPERATION)
         block, place = blocks[-1], len(blocks) - 1
         sources.append([block.written.get(name, (place, name)) for name in form.uses])
         for name in form.uses:
+            if name in marks:
+                continue
             if name in names:
-                block.targets.append(name)
+                block.targets += [name] * (lists_successors or form.kind == Kind.OPERATION)
             elif name not in block.written:
                 live_in[place, name] = None
         for name in form.defs:
-            block.written[name] = value
+            (labels if name in names or name in marks else block.written)[name] = value
             value += 1
     for place, block in enumerate(blocks):
         for name in block.targets:

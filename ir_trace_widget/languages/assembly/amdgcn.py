@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ir_trace_widget.languages.gpu_assembly.syntax import LABEL, MASK, AssemblySyntax, Instruction
+from ir_trace_widget.languages.assembly.syntax import LABEL, MASK, AssemblySyntax, Instruction
 from ir_trace_widget.plugin import Piece
 
 _TYPE = re.compile(r"\s*\.type\s+(\S+),\s*@function")
