@@ -276,6 +276,8 @@ class GraphRules:
     """Whether no block ever runs on into the next."""
     successors: str = ""
     """The opcode of a statement that lists its block's successors. Then no other leads anywhere."""
+    abridgements: Replacements = ()
+    """Made in order, they shorten a statement to a row of a block or the label of a scope."""
 
 
 @dataclass(frozen=True)

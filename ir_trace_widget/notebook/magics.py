@@ -5,7 +5,6 @@ import inspect
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from keyword import iskeyword
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -14,7 +13,7 @@ from IPython.core.magic import no_var_expand
 
 from ir_trace_widget.capturing.capture import capture
 from ir_trace_widget.notebook.display import show
-from ir_trace_widget.notebook.opt_magic import ir_opt_magic
+from ir_trace_widget.notebook.opt_magic import ir_opt_magic, is_variable
 from ir_trace_widget.support.progress import in_notebook
 
 _CALL = re.compile(r"get_ipython\(\)\.run_cell_magic\(('ir_trace', .*)\)\s*", re.DOTALL)
@@ -33,7 +32,7 @@ def register_magics(shell: Any) -> None:
         `%%ir_trace NAME` also keeps the trace in the variable NAME.
         """
         variable = line.partition("#")[0].strip()
-        if variable and (not variable.isidentifier() or iskeyword(variable)):
+        if variable and not is_variable(variable):
             raise UsageError(f"%%ir_trace takes at most the name of a variable, got {variable!r}")
         code = _compiled(cell, shell)
         return (_run_awaiting if any(map(_awaits, code)) else _run)(variable, code, shell)

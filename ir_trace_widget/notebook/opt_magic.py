@@ -1,6 +1,7 @@
 """The cell magic `%%ir_opt`."""
 
 import argparse
+from keyword import iskeyword
 from typing import Any, NoReturn
 
 from IPython.core.error import UsageError
@@ -17,6 +18,10 @@ _USAGE = "%%ir_opt [--as NAME] [--play] [--timeout SECONDS] TOOL [ARGS ...]"
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}\nusage: {_USAGE}")
+
+
+def is_variable(name: str) -> bool:
+    return name.isidentifier() and not iskeyword(name)
 
 
 def ir_opt_magic(line: str, cell: str, shell: Any) -> Trace | Playground:
@@ -37,7 +42,7 @@ def ir_opt_magic(line: str, cell: str, shell: Any) -> Trace | Playground:
         options = parser.parse_args(split_words(line))
         if not options.command:
             parser.error("name a tool, as in: %%ir_opt mlir-opt --cse")
-        if options.name is not None and not options.name.isidentifier():
+        if options.name is not None and not is_variable(options.name):
             parser.error(f"--as takes the name of a variable, got {options.name!r}")
         tool, *arguments = options.command
         run = Playground if options.play else ir_opt

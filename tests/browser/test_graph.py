@@ -298,3 +298,10 @@ def test_a_callee_is_demangled_and_found_by_either_name(show):
     for name in ("a::FOO", "_ZN1A3foo"):
         page.get_by_label("Find a node").fill(name)
         expect(node(page, "@A::foo(int)")).to_have_attribute("data-match", "true")
+
+
+def test_a_block_leaves_out_what_its_language_calls_minor(show):
+    body = "  br label %end\nend:\n  %v = load i32, ptr %p, align 4, !tbaa !1\n  ret i32 %v\n"
+    text = f"define i32 @f(ptr %p) {{\nentry:\n{body}}}\n"
+    page = settled(show(irt.Graph(text, flow="control")))
+    expect(node(page, "%v = load i32, ptr %p")).to_have_count(1)

@@ -45,3 +45,5 @@ def test_ir_opt_gets_its_braces_unexpanded(shell):
 def test_the_line_is_a_name_or_nothing(shell):
     with pytest.raises(UsageError, match="name of a variable"):
         shell.run_cell_magic("ir_trace", "a b", "pass")
+    with pytest.raises(UsageError, match="name of a variable"):
+        shell.run_cell_magic("ir_opt", "--as class some-opt", "module {}")

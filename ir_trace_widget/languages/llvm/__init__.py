@@ -39,6 +39,7 @@ LLVM = Language(
         two_way="^br ",
         cases=r"(?<!switch )\bi\d+ (-?\d+|true|false), label ",
         has_terminators=True,
+        abridgements=((r", (?:align \d+|![\w.]+ !\d+)", ""),),
         argument_name=r"(\S+)$",
         argument_type=r"^(\S*) ",
         types=(f"^%.* to {_RESULT}", rf"^%\S+ = (?![if]cmp|getelementptr).*?{_RESULT}"),

@@ -30,6 +30,7 @@ PYTHON = Language(
         debug=_PLACE,
     ),
     graph_rules=GraphRules(
+        abridgements=((r'^(with [\w.]+\().*?("[^"]*").*', "$1$2)"),),
         loop=r"(?:^|\.)(?:for|while|parallel|loop)$",
         aside=_PLACE,
         arm="^(?:if|elif|else)$",

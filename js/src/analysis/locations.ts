@@ -6,7 +6,7 @@ import type { Unit } from "../payload/module";
 import { Kind } from "../payload/table";
 import type { Step, Trace } from "../payload/trace";
 import { placed } from "./history";
-import { entryOf, memoized } from "./memo";
+import { append, entryOf, memoized } from "./memo";
 
 const MAX_FRAMES = 64;
 const INHERITING: number[] = [Kind.operation, Kind.header, Kind.text];
@@ -155,7 +155,7 @@ export class Locator {
 function shareAmongCiting({ table }: Unit, stacks: Stacks): void {
   const citing = new Map<number, number[]>();
   table.templates.forEach(({ kind, debug }, at) => {
-    if (debug && INHERITING.includes(kind)) entryOf(citing, debug, () => []).push(at);
+    if (debug && INHERITING.includes(kind)) append(citing, debug, at);
   });
   for (const group of citing.values()) {
     if (group.every((at) => stacks[at] === stacks[group[0]])) continue;

@@ -1,5 +1,5 @@
 import { countWhile } from "../payload/sorted";
-import { entryOf } from "./memo";
+import { append } from "./memo";
 
 /** The positions of the rising subsequence of greatest weight. Targets are distinct. */
 export function heaviestChain(targets: number[], weights?: number[]): number[] {
@@ -31,7 +31,7 @@ export function commonOrder<Item>(left: Item[], right: Item[]): [number, number]
       pairs.push([--oldStop, --nextStop]);
     if (!isOpen() || round === MAX_ROUNDS) return;
     const places = new Map<Item, number[]>();
-    for (let at = nextStop - 1; at >= next; at--) entryOf(places, right[at], () => []).push(at);
+    for (let at = nextStop - 1; at >= next; at--) append(places, right[at], at);
     const turns: [number, number][] = [];
     for (let at = old; at < oldStop; at++) {
       const place = places.get(left[at])?.pop();

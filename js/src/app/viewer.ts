@@ -3,7 +3,7 @@
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import { BY_LANGUAGE, openingStep, usuallyIgnored } from "../analysis/counts";
 import { historyOf } from "../analysis/history";
-import { entryOf } from "../analysis/memo";
+import { append } from "../analysis/memo";
 import { rangePairing } from "../analysis/range/compose";
 import { patternOf, search } from "../analysis/search";
 import { type Tally, tallyInRun } from "../analysis/totals";
@@ -78,7 +78,7 @@ export class Viewer {
   /** The steps of each program. A dump of one program calls it "". */
   readonly programs = computed(() => {
     const programs = new Map<string, Step[]>();
-    for (const step of this.trace.value.steps) entryOf(programs, step.program, () => []).push(step);
+    for (const step of this.trace.value.steps) append(programs, step.program, step);
     return programs;
   });
 

@@ -53,6 +53,7 @@ export interface GraphRules extends Record<Part, string> {
   cases: string;
   has_terminators: boolean;
   successors: string;
+  abridgements: Replacements;
 }
 
 export interface Language {

@@ -1,7 +1,7 @@
 /** Which passes the sidebar lists, and under which headings. */
 
 import { type Counts, countPairing, isChanged, isUndecided, summed } from "../analysis/counts";
-import { entryOf } from "../analysis/memo";
+import { append, entryOf } from "../analysis/memo";
 import { SIDES } from "../payload/pairing";
 import type { Step, Trace } from "../payload/trace";
 import { passesFilter, spellingsOf } from "../ui/names";
@@ -68,7 +68,7 @@ export function countedSteps(
       const counts = countPairing(step.pairing, ignored, step.scope ? "" : focus);
       const depth = parent ? parent.depth + 1 : 0;
       entry = { key: `step ${step.index}`, step, counts, depth, hasChildren: false };
-      entryOf(groups, isGrouped ? step.scope : "", () => []).push(entry);
+      append(groups, isGrouped ? step.scope : "", entry);
     }
     running.push({ step, entry });
   }

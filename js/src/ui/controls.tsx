@@ -37,6 +37,25 @@ export function Group(props: { label: string; caption?: string; children: Compon
   );
 }
 
+/** One of several buttons is pressed. `choices` gives each key's text. */
+export function Choice<Key extends string>(props: {
+  label: string;
+  choices: Record<Key, string>;
+  chosen: Key;
+  onChoose(key: Key): void;
+}) {
+  const { label, choices, chosen, onChoose } = props;
+  return (
+    <Group label={label}>
+      {(Object.keys(choices) as Key[]).map((key) => (
+        <Button key={key} pressed={chosen === key} onClick={() => onChoose(key)}>
+          {choices[key]}
+        </Button>
+      ))}
+    </Group>
+  );
+}
+
 export function Toolbar({ children }: { children: ComponentChildren }) {
   return <div class="toolbar">{children}</div>;
 }

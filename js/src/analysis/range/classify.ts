@@ -2,7 +2,7 @@
 
 import * as change from "../../payload/changes";
 import { Kind } from "../../payload/table";
-import { entryOf } from "../memo";
+import { append } from "../memo";
 import { heaviestChain } from "../sequences";
 import type { Statement, Value } from "./statements";
 
@@ -121,7 +121,7 @@ function reordered(olds: Statement[], fixed: [number, number][]): Set<Statement>
   const siblings = new Map<Statement | undefined, Sibling[]>([[undefined, [...fixed]]]);
   for (const old of olds) {
     if (old.partner && keepsParent(old, old.partner)) {
-      entryOf(siblings, old.parent, () => []).push([old.start, old.partner.start, old]);
+      append(siblings, old.parent, [old.start, old.partner.start, old]);
     }
   }
   const moved = new Set<Statement>();

@@ -4,7 +4,7 @@ import { canNarrow, type Viewer } from "../../app/viewer";
 import { IgnoreToggles } from "../../panels/IgnoreToggles";
 import type { Pairing } from "../../payload/pairing";
 import type { Trace } from "../../payload/trace";
-import { Button, Group, Toolbar } from "../../ui/controls";
+import { Button, Choice, Group, Toolbar } from "../../ui/controls";
 import { FunctionSelect } from "../../ui/FunctionSelect";
 import { runsOf } from "../../ui/names";
 
@@ -16,11 +16,7 @@ interface Props {
   collapseAll(): void;
 }
 
-const ARRANGEMENTS: [Arrangement, string][] = [
-  ["side-by-side", "Side by side"],
-  ["stacked", "Stacked"],
-  ["unified", "Unified"],
-];
+const ARRANGEMENTS = { "side-by-side": "Side by side", stacked: "Stacked", unified: "Unified" };
 
 /** A comparison's steps lead from one run to the other, so no pass made what they show. */
 export function canBlame(trace: Trace): boolean {
@@ -29,7 +25,8 @@ export function canBlame(trace: Trace): boolean {
 
 export function DiffToolbar({ viewer, pairing, arrangement, expandAll, collapseAll }: Props) {
   const wrap = viewer.state.wrap.value;
-  const position = ARRANGEMENTS.findIndex(([layout]) => layout === arrangement);
+  const layouts = Object.keys(ARRANGEMENTS) as Arrangement[];
+  const position = layouts.indexOf(arrangement);
   const [olds, news] = [pairing.before.functions, pairing.after.functions];
   const keys = pairing.functionKeys;
   const remark = (key: string) => {
@@ -48,7 +45,7 @@ export function DiffToolbar({ viewer, pairing, arrangement, expandAll, collapseA
     e: expandAll,
     c: collapseAll,
     w: toggleWrap,
-    s: () => viewer.update({ layout: ARRANGEMENTS[(position + 1) % ARRANGEMENTS.length][0] }),
+    s: () => viewer.update({ layout: layouts[(position + 1) % layouts.length] }),
   });
   return (
     <Toolbar>
@@ -61,17 +58,12 @@ export function DiffToolbar({ viewer, pairing, arrangement, expandAll, collapseA
         disabledBecause={canNarrow(pairing) ? undefined : "Part of this snapshot does not parse"}
         onChange={(key) => viewer.update({ function: key })}
       />
-      <Group label="Layout">
-        {ARRANGEMENTS.map(([layout, label]) => (
-          <Button
-            key={layout}
-            pressed={layout === arrangement}
-            onClick={() => viewer.update({ layout })}
-          >
-            {label}
-          </Button>
-        ))}
-      </Group>
+      <Choice
+        label="Layout"
+        choices={ARRANGEMENTS}
+        chosen={arrangement}
+        onChoose={(layout) => viewer.update({ layout })}
+      />
       <Button pressed={wrap} title="Wrap long lines (w)" onClick={toggleWrap}>
         Wrap
       </Button>

@@ -3,8 +3,8 @@ import type { Pairing } from "../../payload/pairing";
 import { Button, StatusLine } from "../../ui/controls";
 import { counted, formatNumber } from "../../ui/text";
 import { type Controller, LIMITS } from "./controller";
-import { NO_NODE } from "./model/graph";
-import { SIGNS } from "./picture/cards";
+import { NO_NODE, type Status } from "./model/graph";
+import { SIGNS, TONES } from "./picture/cards";
 import { Fate } from "./picture/choose";
 import { changedLines } from "./subject";
 
@@ -62,11 +62,15 @@ export function GraphStatus({ controller, pairing }: { controller: Controller; p
 
 function Changes({ controller, pairing }: { controller: Controller; pairing: Pairing }) {
   const { nodes } = controller.graph.value;
-  const counts = Object.entries(SIGNS).flatMap(([status, sign]) => {
+  const counts = (Object.keys(SIGNS) as Status[]).flatMap((status) => {
     const count = nodes.filter((node) => node.status === status).length;
-    const tone = status === "added" ? "gain" : status === "removed" ? "loss" : "";
+    const text = `${SIGNS[status]}${formatNumber(count)} ${status}`;
     return count
-      ? [<b key={status} class={tone}>{`${sign}${formatNumber(count)} ${status}`}</b>]
+      ? [
+          <b key={status} class={TONES[status]}>
+            {text}
+          </b>,
+        ]
       : [];
   });
   if (counts.length) return <>{counts}</>;

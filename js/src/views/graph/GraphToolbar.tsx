@@ -2,7 +2,7 @@ import { useRef } from "preact/hooks";
 import { leaveOnEscape, useKeys } from "../../app/keys";
 import { IgnoreToggles } from "../../panels/IgnoreToggles";
 import type { Pairing } from "../../payload/pairing";
-import { Button, Group, Toolbar } from "../../ui/controls";
+import { Button, Choice, Group, Toolbar } from "../../ui/controls";
 import { FunctionSelect } from "../../ui/FunctionSelect";
 import type { Controller } from "./controller";
 
@@ -112,23 +112,5 @@ export function GraphToolbar({
       )}
       {mode.value === "changes" && <IgnoreToggles viewer={viewer} />}
     </Toolbar>
-  );
-}
-
-function Choice<Key extends string>(props: {
-  label: string;
-  choices: Record<Key, string>;
-  chosen: Key;
-  onChoose(key: Key): void;
-}) {
-  const { label, choices, chosen, onChoose } = props;
-  return (
-    <Group label={label}>
-      {(Object.keys(choices) as Key[]).map((key) => (
-        <Button key={key} pressed={chosen === key} onClick={() => onChoose(key)}>
-          {choices[key]}
-        </Button>
-      ))}
-    </Group>
   );
 }

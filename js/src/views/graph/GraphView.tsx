@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { memoized } from "../../analysis/memo";
 import { useKeys } from "../../app/keys";
 import type { Viewer } from "../../app/viewer";
 import { Button, EmptyState, ZoomButtons } from "../../ui/controls";
@@ -17,11 +18,10 @@ import { GraphToolbar } from "./GraphToolbar";
 import { graphKeys } from "./keys";
 
 const ZOOM_STEP = 1.3;
-const controllers = new WeakMap<Viewer, Controller>();
+const controllerOf = memoized((viewer: Viewer) => new Controller(viewer));
 
 export function GraphView({ viewer }: { viewer: Viewer }) {
-  const controller = controllers.get(viewer) ?? new Controller(viewer);
-  controllers.set(viewer, controller);
+  const controller = controllerOf(viewer);
   const area = useRef<HTMLDivElement>(null);
   const camera = useRef<Camera>(null);
   const { drawing, reason, isBusy, cancel, retry } = useDrawing(controller);

@@ -1,6 +1,6 @@
 /** Which function's graph is shown, and which of its nodes the shared selection means. */
 
-import { entryOf, memoized } from "../../analysis/memo";
+import { entryOf, memoized, remember } from "../../analysis/memo";
 import type { Selected, Viewer } from "../../app/viewer";
 import type { Side } from "../../payload/format";
 import type { Module, Unit } from "../../payload/module";
@@ -30,9 +30,7 @@ export function graphOf(unit: Unit | undefined, flow: Flow, module?: Module): Gr
   const key = home ? entryOf(placesIn(home), unit, () => ({})) : unit;
   const build = flow === "data" ? dataflow : controlFlow;
   const graph = known.get(key) ?? (home ? withBodies(unit, home) : build(unit));
-  known.delete(key);
-  known.set(key, graph);
-  if (known.size > MAX_REMEMBERED) known.delete([...known.keys()][0]);
+  remember(known, key, graph, MAX_REMEMBERED);
   return graph;
 }
 

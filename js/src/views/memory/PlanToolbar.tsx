@@ -1,13 +1,12 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { entryOf } from "../../analysis/memo";
+import { append } from "../../analysis/memo";
 import type { Side } from "../../payload/format";
-import { SIDES } from "../../payload/pairing";
-import { Button, Group, Toolbar } from "../../ui/controls";
+import { Button, Choice, Group, Toolbar } from "../../ui/controls";
 import { FunctionSelect } from "../../ui/FunctionSelect";
 import { counted } from "../../ui/text";
 import type { Plan } from "./plans";
-import type { Choice } from "./scene";
+import type { PlanChoice } from "./scene";
 import { formatBytes } from "./words";
 
 interface Props {
@@ -15,7 +14,7 @@ interface Props {
   plan: Plan;
   /** The side that is shown, if there is a choice of two. */
   side?: Side;
-  onChoose(choice: Partial<Choice>): void;
+  onChoose(choice: Partial<PlanChoice>): void;
   children?: ComponentChildren;
 }
 
@@ -23,7 +22,7 @@ interface Props {
 export function PlanToolbar({ plans, plan, side, onChoose, children }: Props) {
   const functions = useMemo(() => {
     const found = new Map<string, Plan[]>();
-    for (const each of plans) entryOf(found, each.unit.name, () => []).push(each);
+    for (const each of plans) append(found, each.unit.name, each);
     return found;
   }, [plans]);
   const keys = useMemo(() => [...functions.keys()], [functions]);
@@ -57,13 +56,12 @@ export function PlanToolbar({ plans, plan, side, onChoose, children }: Props) {
         </Group>
       )}
       {side && (
-        <Group label="Side">
-          {SIDES.map((each) => (
-            <Button key={each} pressed={each === side} onClick={() => onChoose({ side: each })}>
-              {each === "before" ? "Before" : "After"}
-            </Button>
-          ))}
-        </Group>
+        <Choice
+          label="Side"
+          choices={{ before: "Before", after: "After" }}
+          chosen={side}
+          onChoose={(next) => onChoose({ side: next })}
+        />
       )}
       {children}
     </Toolbar>

@@ -14,7 +14,7 @@ import { confined, type Frame, frameOf, wholeFrame, zoomed } from "./frame";
 import { PlanToolbar } from "./PlanToolbar";
 import { Plot } from "./Plot";
 import { type Buffer, type Plan, sharing } from "./plans";
-import { type Choice, selectLine, stepOf } from "./scene";
+import { type PlanChoice, selectLine, stepOf } from "./scene";
 import { Tables } from "./Tables";
 import { FusionEffect, kindsOf, Legend, Totals } from "./Totals";
 import { describe, formatBytes, titleOf } from "./words";
@@ -28,7 +28,7 @@ interface Props {
   other?: Plan;
   buffer?: Buffer;
   time: number;
-  onChoose(choice: Partial<Choice>): void;
+  onChoose(choice: Partial<PlanChoice>): void;
 }
 
 /** Parameters that take more of the arena than this start out folded. */

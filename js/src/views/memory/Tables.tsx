@@ -8,7 +8,7 @@ import { ROW_HEIGHT } from "../../ui/Sheet";
 import { formatNumber } from "../../ui/text";
 import { type Facts, sectionSheet } from "../summary/facts";
 import type { Buffer, Plan } from "./plans";
-import type { Choice } from "./scene";
+import type { PlanChoice } from "./scene";
 import {
   bufferSheet,
   type Choose,
@@ -31,7 +31,7 @@ interface Props {
   asked: string;
   onAsk(caption: string): void;
   choose: Choose;
-  onChoose(choice: Partial<Choice>): void;
+  onChoose(choice: Partial<PlanChoice>): void;
 }
 
 const MAX_ROWS = 9;

@@ -6,10 +6,10 @@ import { Button, EmptyState } from "../../ui/controls";
 import type { ViewDefinition } from "../definition";
 import { PlanView } from "./PlanView";
 import { hasAddresses, type Plan } from "./plans";
-import { type Choice, choosePlan, plansOn, selectedOn } from "./scene";
+import { choosePlan, type PlanChoice, plansOn, selectedOn } from "./scene";
 
 function MemoryView({ viewer }: { viewer: Viewer }) {
-  const [choice, setChoice] = useKept<Choice>(viewer, "memory choice", { side: "after" });
+  const [choice, setChoice] = useKept<PlanChoice>(viewer, "memory choice", { side: "after" });
   const sides = useMemo(
     () => ({ before: plansOn(viewer, "before"), after: plansOn(viewer, "after") }),
     [viewer.trace.value, viewer.step.value, viewer.lastStep.value, viewer.state.capacities.value],
@@ -31,10 +31,10 @@ function MemoryView({ viewer }: { viewer: Viewer }) {
   const isCounterpart = ({ unit, space }: Plan) =>
     unit !== plan.unit && unit.name === plan.unit.name && space === plan.space;
   const other = sides[opposite(side)].find(isCounterpart);
-  const shown: Choice = { side: other ? side : "after", name: plan.unit.name };
+  const shown: PlanChoice = { side: other ? side : "after", name: plan.unit.name };
   if (shown.side !== choice.side || shown.name !== choice.name) setChoice(shown);
 
-  const onChoose = ({ space = viewer.state.space.peek(), ...next }: Partial<Choice>) => {
+  const onChoose = ({ space = viewer.state.space.peek(), ...next }: Partial<PlanChoice>) => {
     setChoice({ ...shown, ...next });
     const carried = next.side && selectedOn(viewer, next.side);
     if (carried) viewer.select(carried.side, carried);

@@ -6,7 +6,7 @@ import { Kind } from "../../payload/table";
 import { type Buffer, hasAddresses, type Plan, plansIn } from "./plans";
 
 /** What the user last looked at, which holds until a selection says otherwise. */
-export interface Choice {
+export interface PlanChoice {
   side: Side;
   name?: string;
   /** Kept in the viewer's state. */
@@ -55,7 +55,7 @@ function bufferOf(plans: Plan[], selected?: Selected): [Plan, Buffer] | undefine
   return ofValue(selected.value)[0] ?? at(offset)[0] ?? read.slice(0, 8).flatMap(ofValue)[0];
 }
 
-export function choosePlan(viewer: Viewer, plans: Plan[], choice: Choice, selected?: Selected) {
+export function choosePlan(viewer: Viewer, plans: Plan[], choice: PlanChoice, selected?: Selected) {
   const names = [viewer.state.function.value || undefined, selected?.unit.name, choice.name];
   const name =
     names.find((each) => plans.some((plan) => plan.unit.name === each)) ??

@@ -1,7 +1,7 @@
 /** Which passes changed the most, with all the runs of each taken together. */
 
 import { countPairing, sizeOf } from "../../analysis/counts";
-import { entryOf } from "../../analysis/memo";
+import { append } from "../../analysis/memo";
 import { hasChildren, type Step, type Trace } from "../../payload/trace";
 import { shortName } from "../../ui/names";
 import type { SheetData } from "../../ui/Sheet";
@@ -16,7 +16,7 @@ export function rankingOf(
   const byName = new Map<string, Step[]>();
   for (const step of steps) {
     const hasOthers = step.shared || hasChildren(trace.steps, step.index);
-    entryOf(byName, hasOthers ? `${step.name}, with others` : step.name, () => []).push(step);
+    append(byName, hasOthers ? `${step.name}, with others` : step.name, step);
   }
   const passes = [...byName].map(([name, runs]) => {
     const changed = runs.filter(linesOf).sort((a, b) => linesOf(b) - linesOf(a));

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { locatorOf, ownFrame } from "../../analysis/locations";
-import { entryOf } from "../../analysis/memo";
+import { append } from "../../analysis/memo";
 import { useKeys } from "../../app/keys";
 import type { Viewer } from "../../app/viewer";
 import type { SourceFile } from "../../payload/locations";
@@ -81,7 +81,7 @@ function SourcePane({ viewer }: { viewer: Viewer }) {
   const remarks = useMemo(() => {
     const byLine = new Map<number, Remark[]>();
     for (const remark of steps.flatMap(remarksOf)) {
-      if (printed.file(remark.file) === file) entryOf(byLine, remark.line, () => []).push(remark);
+      if (printed.file(remark.file) === file) append(byLine, remark.line, remark);
     }
     return byLine;
   }, [steps, file]);

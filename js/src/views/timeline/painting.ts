@@ -1,6 +1,8 @@
 /** Drawing tracks. The work is bounded by the pixels, however many events they stand for. */
 
+import { entryOf } from "../../analysis/memo";
 import type { Range } from "../../ui/ranges";
+import { seriesFor } from "../../ui/series";
 import { countBefore, type Lane } from "./lanes";
 import { INVOCATIONS, type Track } from "./tracks";
 
@@ -13,7 +15,6 @@ const SERIES: [RegExp, number][] = [
   [/^DMA_/, 5],
   [/LOCK_/, 3],
 ];
-const SERIES_COUNT = 7;
 const SHADES = 4;
 const INSET = 2;
 const NARROW = 4;
@@ -141,13 +142,9 @@ export class Painter {
   }
 
   private colourOf(name: string): string {
-    let colour = this.colours.get(name);
-    if (!colour) {
-      const hash = [...name.slice(0, 40)].reduce((sum, each) => sum + each.charCodeAt(0), 0);
-      const series = SERIES.find(([pattern]) => pattern.test(name))?.[1] ?? hash % SERIES_COUNT;
-      colour = this.themed(`series-${series}`);
-      this.colours.set(name, colour);
-    }
-    return colour;
+    return entryOf(this.colours, name, () => {
+      const series = SERIES.find(([pattern]) => pattern.test(name))?.[1] ?? seriesFor(name);
+      return this.themed(`series-${series}`);
+    });
   }
 }

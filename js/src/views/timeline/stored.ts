@@ -18,7 +18,7 @@ export interface StoredTrack {
   digits?: string[];
 }
 
-export interface StoredSummary {
+interface StoredSummary {
   gaps: number[];
   lengths: number[];
   stall_share: number | null;

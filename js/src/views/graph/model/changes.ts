@@ -1,12 +1,13 @@
 /** The graphs before and after a pass as one, with what differs marked. */
 
+import { append } from "../../../analysis/memo";
 import { DELETED, FORMAT, INSERTED, NAMES, TYPES } from "../../../payload/changes";
 import type { Side } from "../../../payload/format";
 import type { Unit } from "../../../payload/module";
 import type { Pairing } from "../../../payload/pairing";
 import { Kind } from "../../../payload/table";
 import { bodyOf } from "./control";
-import { append, type Edge, Graph, isBranch, NO_CLUSTER, NO_NODE, type Node } from "./graph";
+import { type Edge, Graph, isBranch, NO_CLUSTER, NO_NODE, type Node } from "./graph";
 import { typeOf } from "./labels";
 
 export function graphOfChanges(before: Graph, after: Graph, pairing: Pairing, ignored: number) {

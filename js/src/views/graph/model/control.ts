@@ -1,9 +1,10 @@
 /** Blocks and the branches between them, as in ir_trace_widget/graph/control.py. */
 
+import { append } from "../../../analysis/memo";
 import { pattern, plays } from "../../../payload/language";
 import type { Unit } from "../../../payload/module";
 import { Kind, NO_PARENT, type Table, UNBOUND } from "../../../payload/table";
-import { append, type Edge, Graph, NO_CLUSTER, type Node } from "./graph";
+import { type Edge, Graph, NO_CLUSTER, type Node } from "./graph";
 import { lineOf } from "./labels";
 
 /** Each block's successors. A block is its label, or the statement that opens its region. */

@@ -1,10 +1,11 @@
 /** The edges between a function's nodes, as in ir_trace_widget/graph/dataflow.py. */
 
+import { append } from "../../../analysis/memo";
 import { pattern } from "../../../payload/language";
 import type { Unit } from "../../../payload/module";
 import { Kind, NO_PARENT, type Table, UNBOUND, type Use } from "../../../payload/table";
 import { backBranches, findBranches, labelOf } from "./control";
-import { append, type Edge, type EdgeKind, Graph, NO_NODE } from "./graph";
+import { type Edge, type EdgeKind, Graph, NO_NODE } from "./graph";
 import { groupedByName } from "./groups";
 import { lineOf } from "./labels";
 import { Outline } from "./outline";

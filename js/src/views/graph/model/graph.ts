@@ -5,7 +5,7 @@ import type { Unit } from "../../../payload/module";
 export const NO_CLUSTER = -1;
 export const NO_NODE = -1;
 
-export type NodeKind = "argument" | "constant" | "operation" | "output" | "block";
+type NodeKind = "argument" | "constant" | "operation" | "output" | "block";
 export type EdgeKind = "value" | "carried" | "read" | "write" | "branch" | "back";
 export type Status = "added" | "removed" | "changed";
 
@@ -100,8 +100,4 @@ export function closesLoop(kind: EdgeKind): boolean {
 
 export function isBranch(kind: EdgeKind): boolean {
   return kind === "branch" || kind === "back";
-}
-
-export function append<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
-  if (!map.get(key)?.push(value)) map.set(key, [value]);
 }

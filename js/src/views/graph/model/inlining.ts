@@ -1,11 +1,11 @@
 /** Called bodies, drawn as groups where they are called, as in ir_trace_widget/graph/inlining.py. */
 
-import { memoized } from "../../../analysis/memo";
+import { append, memoized } from "../../../analysis/memo";
 import { pattern } from "../../../payload/language";
 import type { Module, Unit } from "../../../payload/module";
 import { Kind } from "../../../payload/table";
 import { dataflow } from "./dataflow";
-import { append, type Edge, Graph, NO_NODE, type Node } from "./graph";
+import { type Edge, Graph, NO_NODE, type Node } from "./graph";
 import { lineOf, pick } from "./labels";
 
 const MAX_DEPTH = 4;

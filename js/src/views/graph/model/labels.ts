@@ -73,6 +73,11 @@ export function shortType(full: string, { rules }: Language): string {
   return replaced(full, rules.shortenings);
 }
 
+/** Text of a node's function, without what a picture has no room for. */
+export function abridged(text: string, { unit }: Node): string {
+  return replaced(text, unit.language.rules.abridgements);
+}
+
 export function detailOf({ unit, statement }: Node): string {
   if (unit.table.templates[statement].kind !== Kind.operation) return "";
   const head = lineOf(unit, statement).slice(0, MAX_DETAIL_TEXT);

@@ -1,7 +1,7 @@
 /** Where a value that is read may have come from, as in ir_trace_widget/graph/dataflow.py. */
 
+import { append } from "../../../analysis/memo";
 import { Kind, NO_PARENT, type Table } from "../../../payload/table";
-import { append } from "./graph";
 import type { Outline } from "./outline";
 
 export class Reaching {

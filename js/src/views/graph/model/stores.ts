@@ -1,10 +1,9 @@
 /** Which writes can reach a statement, as in ir_trace_widget/graph/stores.py. */
 
-import { entryOf } from "../../../analysis/memo";
+import { append, entryOf } from "../../../analysis/memo";
 import { countWhile } from "../../../payload/sorted";
 import { Kind, type Table } from "../../../payload/table";
 import { backBranches, findBranches, targetsOf } from "./control";
-import { append } from "./graph";
 import type { Outline } from "./outline";
 
 export const TEXT_ORDER =

@@ -2,10 +2,11 @@
 
 import type { Trace } from "../../../payload/trace";
 import { fullName, shortName } from "../../../ui/names";
+import { seriesFor } from "../../../ui/series";
 import { counted, formatNumber } from "../../../ui/text";
 import { bodyOf } from "../model/control";
 import type { Graph, Node, Status } from "../model/graph";
-import { clipped, detailOf, lineOf, shortType, titleOf, typeOf } from "../model/labels";
+import { abridged, clipped, detailOf, lineOf, shortType, titleOf, typeOf } from "../model/labels";
 import { Fate } from "./choose";
 import type { Item } from "./picture";
 import type { Presentation } from "./presentation";
@@ -28,8 +29,8 @@ export interface Card {
 }
 
 export const TEXT = { advance: 6.65, line: 14, left: 10, top: 5 };
+export const TONES = { added: "gain", removed: "loss", changed: "plain" } as const;
 export const SIGNS = { added: "+", removed: "−", changed: "Δ" };
-const SERIES = 7;
 const MAX_WORD = 30;
 const MAX_TYPE = 26;
 const MAX_CODE = 64;
@@ -96,7 +97,7 @@ export function summaryOf(node: Node): string {
 function literalOf(node: Node): string {
   const detail = node.kind === "constant" || node.kind === "argument" ? detailOf(node) : "";
   const brief = detail.replace(/(\.\d*?)0+e\+00$/, "$10").replace(/(\.\d+)0$/, "$1");
-  return (brief.length <= MAX_WORD && brief) || "";
+  return brief.length <= MAX_WORD ? brief : "";
 }
 
 function compactRows(trace: Trace, node: Node): Row[] {
@@ -121,7 +122,7 @@ function compactRows(trace: Trace, node: Node): Row[] {
 function blockRows(trace: Trace, node: Node): Row[] {
   const body = bodyOf(node);
   const row = (statement: number): Row => {
-    const text = lineOf(node.unit, statement).replace(/, (align \d+|![\w.]+ !\d+)/g, "");
+    const text = abridged(lineOf(node.unit, statement), node);
     return [[clipped(shortName(trace, text), MAX_CODE), "plain"]];
   };
   const title: Row = [[clipped(node.name, MAX_CODE), "title"]];
@@ -130,16 +131,11 @@ function blockRows(trace: Trace, node: Node): Row[] {
   return [title, ...body.slice(0, MAX_BLOCK_ROWS - 2).map(row), more, ...body.slice(-1).map(row)];
 }
 
-/** A scope goes by the name that it is given, if any. */
-export function shortLabel(label: string): string {
-  return label.replace(/^(with [\w.]+\().*?("[^"]*").*/, "$1$2)");
-}
-
 function groupCard(trace: Trace, graph: Graph, { kind, subject, nodes }: Item): Content {
   const count = (status: Status) => nodes.filter((id) => graph.nodes[id].status === status).length;
   const marks = (["added", "removed", "changed"] as const).map((status): Row[number] => [
     count(status) ? SIGNS[status] + formatNumber(count(status)) : "",
-    status === "added" ? "gain" : status === "removed" ? "loss" : "plain",
+    TONES[status],
   ]);
   const size = counted(nodes.length, "node");
   if (kind === "fold") {
@@ -152,7 +148,7 @@ function groupCard(trace: Trace, graph: Graph, { kind, subject, nodes }: Item): 
   const isTitled = operation && !operation.unit.language.indented;
   const rows: Row[] = isTitled
     ? compactRows(trace, operation)
-    : [[[clipped(shortLabel(label), 48), "title"]]];
+    : [[[clipped(abridged(label, graph.nodes[nodes[0]]), 48), "title"]]];
   rows[0].unshift(["▸", "faint"]);
   if (isBody || isCall) {
     const inner = nodes.filter((id) => id !== head);
@@ -162,14 +158,11 @@ function groupCard(trace: Trace, graph: Graph, { kind, subject, nodes }: Item): 
   } else {
     rows.push([[size, "faint"], ...marks]);
   }
-  const [tooltip, series] = [`${label}: ${size}. Click to open.`, isBody && seriesOf(operation)];
-  return { rows, tooltip, shape: "closed", series: series === false ? undefined : series };
+  const series = isBody ? seriesOf(operation) : undefined;
+  return { rows, tooltip: `${label}: ${size}. Click to open.`, shape: "closed", series };
 }
 
-/** The same for an opcode in every picture. */
+/** A call goes by what it calls. */
 function seriesOf(node: Node): number {
-  const key = node.opcode === "torch.call" ? detailOf(node) : node.opcode;
-  let hash = 7;
-  for (const letter of key) hash = (hash * 33 + letter.charCodeAt(0)) % 65521;
-  return hash % SERIES;
+  return seriesFor((/\bcall$/.test(node.opcode) && detailOf(node)) || node.opcode);
 }

@@ -1,5 +1,6 @@
 /** The layout worker: one job at a time, and ended when a job is no longer wanted. */
 
+import { remember } from "../../../analysis/memo";
 import { inflate } from "../../../payload/format";
 
 const MAX_SECONDS = 30;
@@ -81,8 +82,7 @@ export class Engine {
       // After a failure, Graphviz's memory cannot be trusted.
       if (!output) return this.end(new Error(error));
       clearTimeout(this.timer);
-      this.known.set(job.dot, output);
-      if (this.known.size > MAX_REMEMBERED) this.known.delete([...this.known.keys()][0]);
+      remember(this.known, job.dot, output, MAX_REMEMBERED);
       job.resolve(output);
       this.startNext();
     };

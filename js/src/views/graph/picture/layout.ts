@@ -1,9 +1,10 @@
 /** To Graphviz and back. It is given sizes only, so no text of the IR's can upset it. */
 
-import { append, closesLoop, NO_CLUSTER } from "../model/graph";
-import { clipped } from "../model/labels";
+import { append } from "../../../analysis/memo";
+import { closesLoop, NO_CLUSTER } from "../model/graph";
+import { abridged, clipped } from "../model/labels";
 import type { Arrow } from "./arrows";
-import { type Card, shortLabel, textWidth } from "./cards";
+import { type Card, textWidth } from "./cards";
 import type { Picture } from "./picture";
 
 export interface Box {
@@ -29,7 +30,7 @@ export function frameLabel({ graph }: Picture, cluster: number): string {
   const { label, head, isCall } = graph.clusters[cluster];
   // An operation's own node, just below, says the rest.
   const opcode = isCall ? undefined : graph.nodes[head]?.opcode;
-  return `▾ ${clipped(opcode ?? shortLabel(label), 36)}`;
+  return `▾ ${clipped(opcode ?? abridged(label, graph.nodes[0]), 36)}`;
 }
 
 export function arrowLabel({ conditions }: Arrow): string {

@@ -1,6 +1,7 @@
 /** Invisible edges, which make a picture read from top to bottom as its program does. */
 
-import { append, closesLoop, type Graph, NO_CLUSTER } from "../model/graph";
+import { append } from "../../../analysis/memo";
+import { closesLoop, type Graph, NO_CLUSTER } from "../model/graph";
 import type { Arrow } from "./arrows";
 import type { Item } from "./picture";
 

@@ -1,6 +1,7 @@
 /** The boxes and arrows to draw for the chosen part of a graph. */
 
-import { append, type Graph, NO_CLUSTER } from "../model/graph";
+import { append } from "../../../analysis/memo";
+import { type Graph, NO_CLUSTER } from "../model/graph";
 import { type Arrow, connect } from "./arrows";
 import { choose, Fate, hiders, type Wishes } from "./choose";
 
