@@ -90,7 +90,8 @@ export class Painter {
     // A span that is never closed ends with the capture, and so with its lane.
     const end = ends[ends.length - 1];
     if (indices.slice(countBefore(ends, end)).some((index) => track.unclosed.has(index))) {
-      const x = this.x(end) + 1;
+      const limit = end <= this.frame[1] ? this.width - OPEN_MARK : Infinity;
+      const x = Math.min(this.x(end) + 1, limit);
       this.triangle(this.themed("text"), [x, y + 3, x + OPEN_MARK, y + tall / 2, x, y + tall - 3]);
     }
   }
