@@ -191,3 +191,18 @@ def test_a_module_that_loses_or_gains_its_only_value_is_the_same_module():
     full, empty = "builtin.module {\n  %0 = arith.constant 1 : i32\n}\n", "builtin.module {\n}\n"
     trace = irt.Trace.from_snapshots([("input", full), ("dce", empty), ("undo", full)])
     assert [trace.diff(at).account for at in (1, 2)] == ["-1 arith.constant", "+1 arith.constant"]
+
+
+def test_a_cast_of_another_value_from_another_line_is_not_the_old_one_edited():
+    before = function(
+        '%0 = my.cast %a : i32 to i8 loc("k.py":1:1)',
+        '%1 = my.dot %0 : i8 to i32 loc("k.py":2:1)',
+        "return %1 : i32",
+    )
+    after = function(
+        '%0 = my.alloc %a : i32 to index loc("k.py":1:1)',
+        '%1 = my.mma %0 : index to f32 loc("k.py":2:1)',
+        '%2 = my.cast %1 : f32 to i32 loc("k.py":2:1)',
+        "return %2 : i32",
+    )
+    assert (2, 4) not in changes(before, after)

@@ -94,6 +94,27 @@ def mend_contradicted(matching: Matching) -> None:
                 matching.release(old)
 
 
+def release_strangers(matching: Matching) -> None:
+    """Pairs with only a place and an opcode in common: no location, type, operand or reader."""
+    before, after, image = matching.before, matching.after, matching.values.__getitem__
+    strangers = {
+        old: new
+        for old, (one, new) in enumerate(zip(before.forms, matching.forward, strict=False))
+        if new >= 0 and one.anchor and one.anchor != (other := after.forms[new]).anchor
+        if one.debug != other.debug and one.types != other.types and old not in matching.stated
+        if one.kind == Kind.OPERATION and (operands := set(map(image, before.reads[old])))
+        if min(operands) >= 0 and operands.isdisjoint(after.reads[new])
+    }
+    for reader in [*matching.readers(strangers, range(len(before.forms)))]:
+        if (new := matching.forward[reader]) >= 0:
+            sources = {after.parents[new], *after.producers(new)}
+            for old in (before.parents[reader], *before.producers(reader)):
+                if strangers.get(old) in sources:
+                    del strangers[old]
+    for old in strangers:
+        matching.release(old)
+
+
 def _by_text(form: Form) -> Hashable:
     return form.anchor, form.operation, form.types
 

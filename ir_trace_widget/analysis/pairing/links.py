@@ -40,9 +40,9 @@ def infer_links(matching: Matching) -> list[Link]:
                 links.append(Link(kind, before.starts[old], after.starts[new]))
         olds[:] = [old for old in olds if old not in found]
 
-    def came(kind: LinkKind, found: dict[int, int]) -> None:
+    def came(kind: LinkKind, found: dict[int, int], *, is_guess: bool = True) -> None:
         for new, old in list(found.items()):
-            if matching.contradicts(old, new):
+            if is_guess and matching.contradicts(old, new):
                 del found[new]
             else:
                 links.append(Link(kind, before.starts[old], after.starts[new]))
@@ -86,7 +86,7 @@ def infer_links(matching: Matching) -> list[Link]:
     came("expanded", {new: feeding[new] for new in news if new in feeding})
     came("expanded", _replaced_in_place(matching, played, olds, news))
     if matching.trust_names:
-        came("expanded", _spliced_in(matching, played[1], news))
+        came("expanded", _spliced_in(matching, played[1], news), is_guess=False)
     came("converted", _writing_alike(matching, played, olds, news))
     return links
 
@@ -274,7 +274,12 @@ def _spliced_in(matching: Matching, readers: Sequence[int], news: list[int]) -> 
                 feeding = {at for at in after.producers(each) if at in pending or at == image}
                 due += sorted(feeding - seen)
                 seen |= feeding
-    return found
+    # An anchor may hold more than the location, such as the opcode, which is bound to differ here.
+    return {
+        new: old
+        for new, old in found.items()
+        if not matching.contradicts(old, new) or before.forms[old].debug == after.forms[new].debug
+    }
 
 
 def _absorbed(

@@ -5,7 +5,11 @@ from functools import partial
 
 from ir_trace_widget.analysis.pairing import calls, dataflow, likeness, position
 from ir_trace_widget.analysis.pairing.branches import prefer_first_branch
-from ir_trace_widget.analysis.pairing.evidence import mend_contradicted, pair_anchored
+from ir_trace_widget.analysis.pairing.evidence import (
+    mend_contradicted,
+    pair_anchored,
+    release_strangers,
+)
 from ir_trace_widget.analysis.pairing.inlining import link_clone, pair_inlined, unnumbered_shapes
 from ir_trace_widget.analysis.pairing.likeness import Keys, Likeness
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
@@ -54,6 +58,7 @@ def match(matching: Matching, plan: UnitPlan, parser: Parser) -> list[Link]:
         _pair_scope(scope, removed, added)
     if is_anchored:
         mend_contradicted(matching)
+        release_strangers(matching)
     for model, clone in plan.clones:
         links += link_clone(matching, model, clone, parser, alone)
     position.pair_closers(matching)

@@ -176,15 +176,30 @@ def _clones(old: Flat, new: Flat) -> dict[str, str]:
 
 
 def _fused_results(old: Flat, new: Flat, clones: dict[str, str]) -> dict[str, str]:
-    """By a new fusion, the instruction that gave its result, and so owned its buffer."""
+    """By a new fusion, the instruction that computed its result, and so owned its buffer."""
     found = {}
     for name, each in new.instructions.items():
         if each.opcode == "fusion" and name not in old.instructions:
-            result = new.standing_for.get(name, "")
-            source = clones.get(result, result)
-            if source in old.homes and old.homes[source] == new.homes.get(name):
-                found[name] = source
+            for result in _under_bitcasts(new, new.standing_for.get(name, "")):
+                source = clones.get(result, result)
+                if source in old.homes and old.homes[source] == new.homes.get(name):
+                    found[name] = source
     return found
+
+
+def _under_bitcasts(flat: Flat, name: str) -> Iterator[str]:
+    """An instruction, then what it is only a view of, as far as that lies in its computation."""
+    seen = set()
+    while name in flat.operands and name not in seen:
+        yield name
+        seen.add(name)
+        operand = "".join(flat.operands[name][:1])
+        if (
+            flat.instructions[name].opcode != "bitcast"
+            or flat.homes.get(operand) != flat.homes[name]
+        ):
+            return
+        name = operand
 
 
 def _classified(flat: Flat, classes: dict[object, int], known: dict[str, int]) -> dict[str, int]:

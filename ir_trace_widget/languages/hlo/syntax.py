@@ -29,6 +29,8 @@ from ir_trace_widget.plugin import (
     in_one_scope,
 )
 
+_HANDING_ON = ("copy", "tuple")
+
 
 class HloSyntax(Syntax):
     def __init__(self) -> None:
@@ -104,8 +106,15 @@ class HloSyntax(Syntax):
                 stack = _borrowed(first_use.get(each.name, ()))
             if stack:
                 located[index] = stack
-                first_use.update(dict.fromkeys(each.operands, stack))
-        return dict(reversed(located.items()))
+            if used := stack or (each.opcode in _HANDING_ON and first_use.get(each.name)):
+                first_use.update(dict.fromkeys(each.operands, used))
+        lines = {each.name: index for index, each in own.items()}
+        for index, each in own.items():
+            if index not in located and each.opcode == "copy":
+                copied = located.get(lines.get("".join(each.operands), -1))
+                if stack := copied or first_use.get(each.name, ()):
+                    located[index] = _borrowed(stack)
+        return dict(sorted(located.items()))
 
 
 def _borrowed(stack: Frames) -> Frames:

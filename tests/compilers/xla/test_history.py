@@ -107,3 +107,35 @@ def test_what_a_pass_makes_without_metadata_has_the_line_of_what_it_replaced():
         "History of line 10 after step 1 rewriter. It was created by 1 rewriter, expanded "
         "(inferred) from one that was in the input. Source: m.py:8 (inferred)."
     )
+
+
+def entry(*body):
+    lines = "".join(f"  {line}\n" for line in ("%x = f32[6]{0} parameter(0)", *body))
+    return f"HloModule m\n\nENTRY %main (x: f32[6]) -> f32[2,3] {{\n{lines}}}\n"
+
+
+def test_a_bitcast_leads_back_to_the_reshape_that_it_replaced():
+    at = ', metadata={source_file="m.py" source_line=3}'
+    texts = [
+        entry(f"%{op} = f32[2,3]{{1,0}} {op}(%x){at}", f"ROOT %y = f32[2,3]{{1,0}} negate(%{op})")
+        for op in ("reshape", "bitcast")
+    ]
+    trace = irt.Trace.from_snapshots(zip(("input", "decomposer"), texts, strict=True))
+    assert " reshape(" in trace.history(1, line=5)[0].text
+
+
+def test_a_fusion_whose_root_is_a_bitcast_leads_to_what_lies_under_it():
+    step = trace_of("medley").step("buffer-assignment")
+    names = re.findall(r"%(?:\w+_)?[a-z]+_bitcast_fusion[.\d]* = ", step.after.text)
+    assert names
+    for name in names:
+        events = events_of("medley", name)
+        source = events[[each.kind for each in events].index("fused") - 1]
+        assert " bitcast(" not in source.text
+
+
+def test_a_copy_without_a_line_has_that_of_what_it_copies():
+    at = ', metadata={source_file="m.py" source_line=3}'
+    text = entry("%exp = f32[6]{0} exponential(%x)" + at, "ROOT %copy = f32[6]{0} copy(%exp)")
+    trace = irt.Trace.from_snapshots([("input", text), ("same", text)])
+    assert [(each.line, each.inferred) for each in trace.locations(1, line=6)] == [(3, True)]
