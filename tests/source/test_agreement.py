@@ -56,3 +56,15 @@ def test_one_computation_under_two_frame_tables(ask_viewer):
     assert [trace.locations(1, line, side)[0].line for _, side, _ in lines] == [11, 21]
     answers = ask_viewer({"payload": trace._store.payload(), "lines": lines, "source": ("a.py", 1)})
     assert [frames[0][0] for frames in answers["locations"]] == [11, 21]
+
+
+def test_a_borrowed_location_is_inferred_in_the_page_too(ask_viewer):
+    text = (
+        "HloModule m\n\nENTRY %main (x: f32[]) -> f32[] {\n"
+        '  %x = f32[] parameter(0), metadata={source_file="a.py" source_line=3}\n'
+        "  ROOT %copy = f32[] copy(%x)\n}\n"
+    )
+    trace = irt.Trace.from_snapshots([("a", text), ("b", text)])
+    lines = [(0, "after", 4), (0, "after", 5)]
+    answers = ask_viewer({"payload": trace._store.payload(), "lines": lines, "source": ("a.py", 3)})
+    assert answers["locations"] == [[[3, 0, False]], [[3, 0, True]]]

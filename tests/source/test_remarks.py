@@ -7,6 +7,7 @@ import pytest
 
 import ir_trace_widget as irt
 from ir_trace_widget.cli.main import main
+from ir_trace_widget.compilers.llvm.remarks import find_remarks
 from tests.corpus import program
 from tests.source.programs import KERNELS, sample
 
@@ -113,3 +114,15 @@ def test_the_command_says_how_to_add_the_source(flags, tmp_path, capsys, monkeyp
     page = ["-o", str(tmp_path / "a.html"), "--pass", "LoopVectorizePass"]
     assert main([str(KERNELS.parent / LOG), *page, *flags]) == 0
     assert ("add --sources" in capsys.readouterr().err) == (not flags)
+
+
+def test_one_of_several_lines_is_read_to_its_end():
+    first, second = "unsafe dependent memory operations", "Backward loop carried data dependence."
+    clang = f"a.c:3:9: remark: {first}\n{second} [-Rpass-analysis=loop-vectorize]\n"
+    quote = "    3 | a[i] = a[i - 1];\n      |      ^\n"
+    assert find_remarks(clang + quote) == [
+        (("note", f"{first}. {second}", "a.c", 3, 9, "a[i] = a[i - 1];"), "loop-vectorize")
+    ]
+    opt = f"remark: a.c:3:9: {first}\n{second}\nremark: a.c:2:3: no\nBuild finished\n"
+    texts = [each.text for each, _ in find_remarks(opt + clang)]
+    assert texts == [f"{first}. {second}", "no", f"{first}. {second}"]

@@ -7,12 +7,16 @@ from ir_trace_widget.plugin import Remark, RemarkKind
 
 # clang's form, with the line that it quotes, and then that of opt and llc.
 _REMARK = re.compile(
-    r"^(?:(?P<place>\S[^\n]{0,1000}?:\d{1,9}:\d{1,9}): )?remark: (?P<text>.*)"
+    r"^(?:(?P<place>\S[^\n]{0,1000}?:\d{1,9}:\d{1,9}): )?remark: (?P<text>.*"
+    # It may run on to clang's tag. Without one, only the vectoriser's second line is known.
+    r"(?:(?<!\])(?:\n(?!.*remark: ).*){1,60}?\[-Rpass[\w=-]*\]$|\n[A-Z][a-z ]+ dependence\b.*)?)"
     r"(?:\n(?: +\S.*\n)*? *(?P<line>\d+) \| (?P<quote>.*)(?=\n +\|))?",
     re.MULTILINE,
 )
 _PLACE = re.compile(r"(.*?):(\d{1,9}):(\d{1,9})(?:: |$)")
 _TAG = re.compile(r" ?\[-Rpass(-missed|-analysis)?(?:=([\w-]+))?\]$")
+_OPEN_END = re.compile(r"(?<=\w)(?=\n(?! ?\[-R))")
+_BREAK = re.compile(r" ?\n\s*")
 _KINDS: dict[str | None, RemarkKind] = {None: "done", "-missed": "missed", "-analysis": "note"}
 _OTHER_NAMES = {"regalloc": "register-allocator", "sdagisel": "isel", "transform-warning": "warn"}
 
@@ -23,6 +27,7 @@ def find_remarks(text: str) -> list[tuple[Remark, str]]:
     start = text.find("remark: ")
     for each in _REMARK.finditer(text, text.rfind("\n", 0, start) + 1) if start >= 0 else ():
         place, message = _PLACE.match(each["place"] or each["text"]), each["text"].rstrip()
+        message = _BREAK.sub(" ", _OPEN_END.sub(".", message))
         message = message[place.end() :] if place and not each["place"] else message
         tag = _TAG.search(message)
         remark = Remark(_KINDS[tag[1]] if tag else "note", _TAG.sub("", message))
