@@ -1,4 +1,4 @@
-"""Lining up the passes of two compilations."""
+"""Lining up the programs and the passes of two compilations."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ir_trace_widget.analysis.sequences import align
 from ir_trace_widget.analysis.sightings import Log, Steps
+from ir_trace_widget.analysis.state import ProgramState
 from ir_trace_widget.model.steps import StepRecord
 
 Pair = tuple[int, int]
@@ -18,6 +19,41 @@ class Alignment(NamedTuple):
     """A module pass that the other run takes function by function is in a row with each."""
     shuffled: set[str]
     """The scopes whose steps are the same in another order: threads at work on namesakes."""
+
+
+def pair_programs(left: ProgramState, right: ProgramState) -> list[tuple[Log, Log]]:
+    """Chains pair by name, and the others in order, if they begin with the same pass."""
+    olds, news = _chains(left), _chains(right)
+    partners = {name: name for name in olds if name in news}
+    spare = [name for name in news if name not in partners]
+    unnamed = [name for name in olds if name not in partners]
+    is_even = len(unnamed) == len(spare)
+    for name in unnamed:
+        alike = (at for at in spare if is_even or _first(olds[name]).name == _first(news[at]).name)
+        if (other := next(alike, None)) is not None:
+            partners[name] = other
+            spare.remove(other)
+    pairs = [(own, news[partners[name]] if name in partners else {}) for name, own in olds.items()]
+    pairs += [({}, news[name]) for name in spare]
+    return [(Log(left, old), Log(right, new)) for old, new in pairs]
+
+
+def _first(steps: Steps) -> StepRecord:
+    return next(iter(steps.values()))
+
+
+def _chains(state: ProgramState) -> dict[str, dict[int, StepRecord]]:
+    """A loop whose function is unknown has a chain to itself, and joins the one around it."""
+    chains: dict[str, dict[int, StepRecord]] = {}
+    name = None
+    for index, step in enumerate(state.steps):
+        text = step.observed[1]
+        if name is None or not state.analyzer.parser.syntaxes[text.language].is_fragment(
+            text.lines
+        ):
+            name = step.chain
+        chains.setdefault(name, {})[index] = step
+    return chains
 
 
 def align_steps(*logs: Log) -> Alignment:
@@ -34,7 +70,7 @@ def align_steps(*logs: Log) -> Alignment:
     old_rest, new_rest = (
         _without(steps, {pair[side] for pair in pairs}) for side, steps in enumerate((left, right))
     )
-    anchors = _module_pairs(old_rest, new_rest)
+    anchors = _module_pairs(logs, old_rest, new_rest)
     stretches = _cut(old_rest, {a for a, _ in anchors}), _cut(new_rest, {b for _, b in anchors})
     pairs += anchors
     for ours, theirs in zip(*stretches, strict=True):
@@ -77,15 +113,17 @@ def _same_work(left: Sequence[StepRecord], right: Sequence[StepRecord]) -> list[
     return [places[kind].popleft() for kind in olds[:length]]
 
 
-def _by_name(left: Steps, olds: list[int], right: Steps, news: list[int]) -> list[Pair]:
+def _by_name(logs: Sequence[Log], olds: list[int], news: list[int]) -> list[Pair]:
     """Where a pass runs several times, those with the same effect go together."""
-    names = [left[at].name for at in olds], [right[at].name for at in news]
+    left, right = logs
+    names = [left.steps[at].name for at in olds], [right.steps[at].name for at in news]
     if names[0] == names[1]:
         return list(zip(olds, news, strict=True))
-    ours, theirs = [_likenesses(left[at]) for at in olds], [_likenesses(right[at]) for at in news]
+    ours, theirs = [_likenesses(left, at) for at in olds], [_likenesses(right, at) for at in news]
     found = align([key for each in ours for key in each], [key for each in theirs for key in each])
     rising: list[Pair] = []
-    for a, b in reversed([(a // 3, b // 3) for a, b in zip(found.left, found.right, strict=True)]):
+    matched = zip(found.left, found.right, strict=True)
+    for a, b in reversed([(a // len(ours[0]), b // len(ours[0])) for a, b in matched]):
         if not rising or (a < rising[-1][0] and b < rising[-1][1]):
             rising.append((a, b))
     pairs, first, second = [], 0, 0
@@ -98,17 +136,19 @@ def _by_name(left: Steps, olds: list[int], right: Steps, news: list[int]) -> lis
     return pairs
 
 
-def _likenesses(step: StepRecord) -> tuple[Hashable, Hashable, Hashable]:
+def _likenesses(log: Log, index: int) -> tuple[Hashable, ...]:
     """From the loosest to the closest. Each that two steps share counts for their alignment."""
-    before, after = step.compared
-    return step.name, (step.name, step.missing or before == after), (step.name, after)
+    step = log.steps[index]
+    before, after = map(log.gist, step.compared)
+    marks = None, step.missing or before == after, after, step.compared[1]
+    return tuple((step.name, level, mark) for level, mark in enumerate(marks))
 
 
-def _module_pairs(left: Steps, right: Steps) -> list[Pair]:
+def _module_pairs(logs: Sequence[Log], left: Steps, right: Steps) -> list[Pair]:
     olds, news = (_tracks(steps).get("", []) for steps in (left, right))
     if [left[at].name for at in olds] != [right[at].name for at in news]:
         olds, news = _pipeline(left), _pipeline(right)
-    pairs = _by_name(left, olds, right, news)
+    pairs = _by_name(logs, olds, news)
     return [(a, b) for a, b in pairs if not left[a].scope and not right[b].scope]
 
 
@@ -137,7 +177,7 @@ def _by_scope(logs: Sequence[Log], left: Steps, right: Steps) -> Iterator[Pair]:
             sorted(own.get(scope, []) + [at for at in own.get("", []) if log.reaches(at, scope)])
             for log, own in zip(logs, tracks, strict=True)
         )
-        pairs = _by_name(left, olds, right, news)
+        pairs = _by_name(logs, olds, news)
         yield from ((a, b) for a, b in pairs if left[a].scope or right[b].scope)
 
 

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 
 from ir_trace_widget.analysis.agreement import Judge
 from ir_trace_widget.analysis.alignment import align_steps
+from ir_trace_widget.analysis.changes import DEBUG, FORMAT, TYPES
 from ir_trace_widget.analysis.endings import Ending
-from ir_trace_widget.analysis.sightings import NO_SIGHT, OUTSIDE, Log, Sight, Steps
-from ir_trace_widget.analysis.state import ProgramState
+from ir_trace_widget.analysis.sightings import NO_SIGHT, OUTSIDE, Log, Sight
 from ir_trace_widget.model.steps import Side, StepRecord
 
 Moment = Literal["input", "pass", "output"]
@@ -21,6 +21,7 @@ what only one run has."""
 Omission = Literal[
     "input", "result", "effect", "function", "outside", "additions", "numbers", "inferred"
 ]
+_ANNOTATIONS = FORMAT | DEBUG | TYPES
 
 
 class Open(NamedTuple):
@@ -55,41 +56,6 @@ class Finding(NamedTuple):
     """Whether it rests on a text that was put together from other dumps, which may be off."""
 
 
-def pair_programs(left: ProgramState, right: ProgramState, ignored: int) -> list["RunPair"]:
-    """Chains pair by name, and the others in order, if they begin with the same pass."""
-    olds, news = _chains(left), _chains(right)
-    partners = {name: name for name in olds if name in news}
-    spare = [name for name in news if name not in partners]
-    unnamed = [name for name in olds if name not in partners]
-    is_even = len(unnamed) == len(spare)
-    for name in unnamed:
-        alike = (at for at in spare if is_even or _first(olds[name]).name == _first(news[at]).name)
-        if (other := next(alike, None)) is not None:
-            partners[name] = other
-            spare.remove(other)
-    pairs = [(own, news[partners[name]] if name in partners else {}) for name, own in olds.items()]
-    pairs += [({}, news[name]) for name in spare]
-    return [RunPair(Log(left, old), Log(right, new), ignored) for old, new in pairs]
-
-
-def _first(steps: Steps) -> StepRecord:
-    return next(iter(steps.values()))
-
-
-def _chains(state: ProgramState) -> dict[str, dict[int, StepRecord]]:
-    """A loop whose function is unknown has a chain to itself, and joins the one around it."""
-    chains: dict[str, dict[int, StepRecord]] = {}
-    name = None
-    for index, step in enumerate(state.steps):
-        text = step.observed[1]
-        if name is None or not state.analyzer.parser.syntaxes[text.language].is_fragment(
-            text.lines
-        ):
-            name = step.chain
-        chains.setdefault(name, {})[index] = step
-    return chains
-
-
 class RunPair:
     """One program in both runs. If only one has it, the other has no steps."""
 
@@ -102,7 +68,8 @@ class RunPair:
         self._found = cache(self._finding)
 
     def _rows(self) -> Iterator[Row]:
-        if all(self._inputs):
+        # What a branch starts from has been compared where it was made.
+        if all(self._inputs) and not all(run.is_fork for run in self.runs):
             yield Row("input")
         covered: defaultdict[tuple[int, int], set[str]] = defaultdict(set)
         rows = [Row("pass", *pair, self._scope(*pair)) for pair in self._aligned]
@@ -170,16 +137,6 @@ class RunPair:
             return next(iter(suspects.values()), (Row("output"), finding))
         return found
 
-    @property
-    def may_be_the_printing(self) -> bool:
-        """Whether the first difference rests on what two logs leave out in different ways."""
-        left, right = self.runs
-        if not (self.first and left.steps and right.steps) or left.style == right.style:
-            return False
-        finding = self.first[1]
-        is_printed = finding.left.is_printed and finding.right.is_printed
-        return finding.cause == "pass" or (finding.cause in ("texts", "before") and not is_printed)
-
     def finding(self, row: Row) -> Finding:
         if self.first and self.first[0] == row:
             return self.first[1]
@@ -189,6 +146,10 @@ class RunPair:
             title = self._steps(row.left, row.right)[0][2].title
             return finding._replace(cause="", open=(Open("inferred", "", title),))
         return finding
+
+    def follows_unlisted(self, row: Row) -> bool:
+        steps = self._steps(row.left, row.right)
+        return any(self.runs[side].hides_passes_ahead(at) for side, at, _ in steps)
 
     def depth(self, row: Row) -> int:
         return next((step.depth for *_, step in self._steps(row.left, row.right)), 0)
@@ -260,7 +221,13 @@ class RunPair:
             # The passes on other functions may come in another order.
             touched = (self.runs[run].changed(at) | self.runs[run].news(at) for run, at, _ in steps)
             subjects = {row.scope}.union(*touched) if row.scope in subjects else subjects
-        finding = self._judged(left, right, subjects, is_cut=is_cut)
+        # The texts may be of different moments, between which an analysis ran.
+        late = {
+            self.runs[run].hides_analyses(at) and step.inferred == ("after",)
+            for run, at, step in steps
+        }
+        is_skewed = len(late) > 1
+        finding = self._judged(left, right, subjects, is_cut=is_cut, is_skewed=is_skewed)
         finding = finding._replace(is_inferred=not self._is_firm(row, left, right))
         if not all(step.whole for *_, step in steps):
             return finding
@@ -303,10 +270,17 @@ class RunPair:
         return left.of(subjects), right.of(subjects)
 
     def _judged(
-        self, left: Sight, right: Sight, subjects: Set[str], *, is_cut: bool = False
+        self,
+        left: Sight,
+        right: Sight,
+        subjects: Set[str],
+        *,
+        is_cut: bool = False,
+        is_skewed: bool = False,
     ) -> Finding:
         """With `is_cut`, only the subjects are shown."""
-        result = self._judge.agreement(left, right, subjects)
+        ignored = self._judge.ignored | _ANNOTATIONS * is_skewed
+        result = self._judge._replace(ignored=ignored).agreement(left, right, subjects)
         return Finding(
             *((left.of(subjects), right.of(subjects)) if is_cut else (left, right)),
             cause="texts" if result == "different" else "",
@@ -328,15 +302,18 @@ class RunPair:
             own, known = own.of(subjects), known.of(subjects)
         finding = Finding(known, own) if side else Finding(own, known)
         if not other.steps:
-            return finding._replace(cause="program")
+            is_unlisted = other.leaves_out(step) and not run.changed(index) and run.is_aside
+            return finding._replace(cause="" if is_unlisted else "program")
         if step.status == "failed":
             return finding._replace(cause="pass")
         if is_unknown and own.extent != "fragment" and not self._prints_changes_only[1 - side]:
             return finding._replace(cause="function")
         has_effect = bool(row.rest) or self._has_effect(run, index)
-        if step.missing or (has_effect and later is not None and other.follows_gap(later)):
+        is_hidden = other.leaves_out(step) or (later is not None and other.follows_gap(later))
+        if step.missing or (has_effect and is_hidden):
             return finding._replace(open=(Open("effect", "AB"[1 - side], step.title),))
-        return finding._replace(cause="pass" if has_effect else "")
+        # A shared change may be that of a pass which both runs have.
+        return finding._replace(cause="pass" if has_effect else "", is_inferred=step.shared)
 
     @cached_property
     def _prints_changes_only(self) -> list[bool]:
@@ -354,9 +331,12 @@ class RunPair:
         ]
 
     def _has_effect(self, run: Log, index: int) -> bool:
-        return bool(run.changed(index)) and run.state.step_pairing(index).differs(
-            self._judge.ignored
+        """What only the other log shows to be an analysis's work is not the pass's."""
+        is_mixed = run.hides_analyses(index) and any(
+            each.lists_optional(run.steps[index]) for each in self.runs
         )
+        ignored = self._judge.ignored | _ANNOTATIONS * is_mixed
+        return bool(run.changed(index)) and run.state.step_pairing(index).differs(ignored)
 
     def _state_of(self, run: Log, index: int | None, like: Sight) -> Sight:
         """A run's program after a step, or as much of it as `like` shows."""

@@ -1,17 +1,19 @@
 """What one run's log shows of its program at each step."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Hashable, Mapping, Set
 from functools import cached_property
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from ir_trace_widget.analysis.state import ProgramState
 from ir_trace_widget.model.snapshot import Snapshot
-from ir_trace_widget.model.statements import Module
+from ir_trace_widget.model.statements import Kind, Module, Unit
 from ir_trace_widget.model.steps import Side, StepRecord
 from ir_trace_widget.registry import language_named
+from ir_trace_widget.support.memo import Memo
 
 Steps = Mapping[int, StepRecord]
 """Those of one run that work on one text, by their index in the run."""
@@ -65,6 +67,7 @@ class Log:
         self.state, self.steps = state, steps
         self._parser = state.analyzer.parser
         self._has_scopes = any(step.scope for step in steps.values())
+        self._gists = Memo(self._operations)
         self.first = min(steps, default=0)
         self.chain = steps[self.first].chain if steps else ""
 
@@ -97,13 +100,46 @@ class Log:
         """Whether the log prints a text only where a pass changed it, and lists the others."""
         return any(len(step.inferred) == 2 for step in self.steps.values())
 
+    @property
+    def is_fork(self) -> bool:
+        return self.state.chains[self.chain].fork is not None
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is one step that stands apart from the passes around it."""
+        return len(self.steps) == 1 and self.first > 0
+
+    def leaves_out(self, step: StepRecord) -> bool:
+        """Whether another log's step is of a kind that this one's flags do not list."""
+        return _is_optional(step) and not self.lists_optional(step)
+
+    def lists_optional(self, step: StepRecord) -> bool:
+        """Whether it lists the passes that only some flags do, in the language of a step."""
+        return _language(step) in self._fully_listed
+
+    def hides_passes_ahead(self, index: int) -> bool:
+        """Whether a step leaves a language on which the last passes are not listed."""
+        before, after = (text.language for text in self.steps[index].compared)
+        is_unlisted = language_named(before).unlisted and before not in self._fully_listed
+        return bool(is_unlisted) and before != after
+
+    def gist(self, text: Snapshot) -> Hashable:
+        """Equal for texts that differ at most by the work of analyses that a log may not list."""
+        return self._gists[text] if language_named(text.language).annotated_by else text
+
+    def _operations(self, text: Snapshot) -> int:
+        forms = map(self._parser.syntaxes[text.language].scan, text.lines)
+        return hash(tuple(form.operation for form in forms if form.kind < Kind.DEBUG))
+
+    def hides_analyses(self, index: int) -> bool:
+        """Whether a step's change may include what analyses that are not listed annotated."""
+        step = self.steps[index]
+        is_annotated = language_named(_language(step)).annotated_by
+        return bool(is_annotated and step.inferred) and not self.lists_optional(step)
+
     @cached_property
-    def style(self) -> tuple[bool, ...]:
-        """What tells the flags that it was printed with."""
-        inferred = {step.inferred for step in self.steps.values()}
-        scoped = (self.latest_sight(at) for at, step in self.steps.items() if step.scope)
-        has_modules = any(sight and sight.extent == "whole" for sight in scoped)
-        return self.names_idle_passes, ("after",) in inferred, has_modules
+    def _fully_listed(self) -> set[str]:
+        return {_language(step) for step in self.state.steps if _is_optional(step)}
 
     def _is_group(self, module: Module) -> bool:
         """A pass on several functions at once, such as a call cycle, has no scope to name."""
@@ -190,15 +226,42 @@ class Log:
         frame = self.latest_sight(earlier[-1]) if earlier else self.input()
         last = max(at for at in self.steps if at <= index and self.steps[at].chain == self.chain)
         functions = self.state.functions_at(self.chain, self.state.spans[last].stop)
+        functions |= self._translated(last, functions)
         if frame and frame.extent == "whole" and frame.module.functions == functions:
             return frame
-        is_whole = bool(frame and frame.extent == "whole")
+        # Once the functions are in another language, what was around them is out of date.
+        languages = {
+            unit.language for unit in (*functions.values(), *(frame or NO_SIGHT).module.units)
+        }
+        is_whole = bool(frame and frame.extent == "whole") and len(languages) <= 1
         around = frame.module.units if frame and is_whole else ()
         units = [
             own for unit in around if (own := functions.pop(unit.name, None) if unit.name else unit)
         ]
         units += [functions[name] for name in sorted(functions)]
         return Sight(Module(tuple(units)), "whole" if is_whole else "functions", is_printed=False)
+
+    def _translated(self, last: int, functions: Mapping[str, Unit]) -> dict[str, Unit]:
+        """A dump of the whole program may still show a translated function as it was."""
+        if len({unit.language for unit in functions.values()}) < 2:
+            return {}
+        latest = {step.scope: step for at, step in self.steps.items() if at <= last and step.scope}
+        return {
+            name: unit
+            for name, step in latest.items()
+            if name in functions and functions[name].language != _language(step)
+            if (unit := self._parser.module(step.observed[1]).functions.get(name))
+        }
+
+
+def _language(step: StepRecord) -> str:
+    return step.compared[1].language
+
+
+def _is_optional(step: StepRecord) -> bool:
+    language = language_named(_language(step))
+    patterns = filter(None, (language.annotated_by, language.unlisted))
+    return any(re.search(pattern, step.name) for pattern in patterns)
 
 
 def _differing(before: Module, after: Module) -> set[str]:

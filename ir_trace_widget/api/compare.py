@@ -5,10 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, groupby
+from math import inf
+from operator import itemgetter
 from pathlib import Path
 
+from ir_trace_widget.analysis.alignment import pair_programs
 from ir_trace_widget.analysis.changes import COSMETIC, ignored_changes, listed_names
-from ir_trace_widget.analysis.divergence import Finding, Omission, Row, RunPair, pair_programs
+from ir_trace_widget.analysis.divergence import Finding, Omission, Row, RunPair
 from ir_trace_widget.analysis.state import ProgramState
 from ir_trace_widget.api.diff import Diff, diff_of
 from ir_trace_widget.api.loading import load
@@ -22,10 +25,6 @@ from ir_trace_widget.store import Store
 from ir_trace_widget.support.files import PathLike
 from ir_trace_widget.support.wording import first_few
 
-_PRINTED_UNALIKE = (
-    " That is not certain: the logs were printed with different flags, and leave out different "
-    "passes. Print both alike."
-)
 _MAX_LISTED_STEPS = 20
 _MAX_NAMED = 3
 _OMISSIONS: dict[Omission, str] = {
@@ -85,7 +84,7 @@ class Comparison(View):
         left = store_of(a).program()
         # With one analyzer, equal functions of the two runs are one object.
         right = ProgramState(left.analyzer, store_of(b).record.steps)
-        self._pairs = pair_programs(left, right, ignored)
+        self._pairs = [RunPair(*logs, ignored) for logs in pair_programs(left, right)]
 
     @cached_property
     def steps(self) -> list[AlignedStep]:
@@ -94,19 +93,15 @@ class Comparison(View):
         )
         free, spare = {*numbers}, count(max(numbers, default=0) + 1)
         steps: list[AlignedStep] = []
-        for pair in self._pairs:
-            last = [pair.first[0]] if pair.first and pair.first[0].moment == "output" else []
-            for row in pair.rows + last:
-                old = None if row.left is None else Step(store_of(self.a), row.left)
-                new = None if row.right is None else Step(store_of(self.b), row.right)
-                if old and old.number in free:
-                    free.remove(number := old.number)
-                else:
-                    number = (
-                        min(numbers) - 1 if row.moment == "input" and not steps else next(spare)
-                    )
-                name = own.name if (own := old or new) else f"({row.moment})"
-                steps.append(AlignedStep(name, number, old, new, self, pair, row))
+        for pair, row in _in_order(self._pairs):
+            old = None if row.left is None else Step(store_of(self.a), row.left)
+            new = None if row.right is None else Step(store_of(self.b), row.right)
+            if old and old.number in free:
+                free.remove(number := old.number)
+            else:
+                number = min(numbers) - 1 if row.moment == "input" and not steps else next(spare)
+            name = own.name if (own := old or new) else f"({row.moment})"
+            steps.append(AlignedStep(name, number, old, new, self, pair, row))
         return steps
 
     @cached_property
@@ -181,8 +176,7 @@ class Comparison(View):
         found = self.first_divergence
         ignoring = f" (ignoring {', '.join(listed_names(self._ignored))})" if self._ignored else ""
         if found:
-            doubt = _PRINTED_UNALIKE * found._pair.may_be_the_printing
-            return f"{_parting(found)}{ignoring}.{self._ending}{doubt}"
+            return f"{_parting(found)}{ignoring}.{self._ending}"
         if not self.uncompared and self.is_conclusive:
             return f"The runs never diverge{ignoring}."
         omitted = f" Not compared: {'; '.join(self.uncompared)}." if self.uncompared else ""
@@ -236,6 +230,18 @@ class Comparison(View):
         return f"<Comparison: {self._verdict()}>"
 
 
+def _in_order(pairs: Sequence[RunPair]) -> list[tuple[RunPair, Row]]:
+    """As run A took them, for a program may branch off another and end before that does."""
+    placed = []
+    for pair in pairs:
+        last = [pair.first[0]] if pair.first and pair.first[0].moment == "output" else []
+        place = pair.runs[0].first if pair.runs[0].steps else inf
+        for row in pair.rows + last:
+            place = max(place, row.left or 0)
+            placed.append((place, pair, row))
+    return [(pair, row) for _, pair, row in sorted(placed, key=itemgetter(0))]
+
+
 def _finding(step: AlignedStep) -> Finding:
     return step._pair.finding(step._row)
 
@@ -268,6 +274,8 @@ def _parting(step: AlignedStep) -> str:
         return f"The runs first diverge ahead of {label}, where no printed pass answers for it"
     if cause == "function":
         return f"The runs first diverge at {label}: only run {only}'s log has that function"
+    if cause == "texts" and step._pair.follows_unlisted(row):
+        return f"The runs first diverge at {label}, or at a pass ahead of it that a log leaves out"
     if row.rest:
         rest = sorted(each or "what lies outside the functions" for each in row.rest)
         names = first_few(rest, _MAX_NAMED)

@@ -330,6 +330,10 @@ class Language:
     """Whether tools read the text back, so that a snapshot can be run."""
     advice: Advice = field(default_factory=Advice)
     locations: LocationRules = field(default_factory=LocationRules)
+    unlisted: str = ""
+    """A pattern for the names of passes that some print flags leave out, whatever they change."""
+    annotated_by: str = ""
+    """The same for analyses, which change no more than types and debug information."""
 
 
 PLAIN = Language("plain", indented=True)

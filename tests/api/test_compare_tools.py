@@ -2,7 +2,7 @@
 
 import subprocess
 from functools import cache
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 
@@ -202,21 +202,62 @@ def printed_by(tool, source, flags):
     return load_entries([text_entry("passes.log", log)], None)
 
 
-def test_a_difference_that_the_print_flags_may_have_made_is_not_certain():
-    source = "define i32 @f(i32 %a, i32 %b) {\n  %c = add i32 %a, %b\n  ret i32 %c\n}\n"
-    other = source.replace("add", "xor")
-    first, second, edited = (
-        printed_by("llc-22", text, f"-O2 {flag}")
-        for text, flag in [
-            (source, "-print-changed"),
-            (source, "-print-after-all"),
-            (other, "-print-after-all"),
-        ]
-    )
-    mixed, real = irt.compare(first, second), irt.compare(second, edited)
-    assert "That is not certain" in repr(mixed)
-    assert real.first_divergence
-    assert "not certain" not in repr(real)
+SPILLING = """int g(int);
+int f(int *p, int n, int k) {
+  int s = 0;
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (int i = 0; i < n; i++) s += p[i * k] > 3 ? g(s) : p[i] * k;
+  return s + n * k;
+}
+long h(long a, long b) { return a / b; }
+"""
+PRINTINGS = [
+    "-print-changed",
+    "-print-changed=quiet",
+    "-print-after-all",
+    "-print-before-all",
+    "-print-before-all -print-after-all",
+    "-print-changed -print-module-scope",
+    "-print-after-all -print-module-scope",
+]
+
+
+@cache
+def generated(flags):
+    options = "".join(f" -mllvm {each}" for each in flags.split())
+    return printed_by("clang-22", SPILLING, f"-O2 -c -xc -{options}")
+
+
+@pytest.mark.parametrize(("one", "other"), list(combinations(PRINTINGS, 2)))
+def test_one_compile_never_diverges_from_itself_in_code_generation(one, other):
+    comparison = irt.compare(generated(one), generated(other))
+    assert comparison.is_conclusive
+    assert comparison.first_divergence is None
+
+
+@pytest.mark.parametrize("printing", PRINTINGS[:4])
+@pytest.mark.parametrize(
+    ("flag", "name"),
+    [
+        ("-join-liveintervals=false", "(register-coalescer)"),
+        ("-enable-misched=false", "(machine-scheduler)"),
+    ],
+)
+def test_a_divergence_beside_an_unlisted_analysis_is_found_at_its_pass(printing, flag, name):
+    comparison = irt.compare(generated(printing), generated(f"-print-after-all {flag}"))
+    assert comparison.first_divergence.name.endswith(name)
+
+
+def test_a_pass_on_all_machine_code_that_one_log_leaves_out_is_no_other_program():
+    flags = "-O2 -mtriple=aarch64 -print-"
+    logs = [printed_by("llc-22", LLVM, flags + each) for each in ("changed", "after-all")]
+    assert any("Outliner" in step.name for step in logs[1].steps)
+    assert irt.compare(*logs).first_divergence is None
+
+
+def test_instruction_selection_is_not_blamed_for_the_unlisted_passes_ahead_of_it():
+    comparison = irt.compare(generated("-print-changed"), generated("-print-changed -disable-lsr"))
+    assert "(x86-isel) on f, or at a pass ahead of it" in repr(comparison)
 
 
 def test_a_flag_that_a_loop_pass_drops_outside_its_loop_is_not_the_next_passes_work():

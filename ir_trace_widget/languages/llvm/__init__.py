@@ -32,6 +32,8 @@ LLVM = Language(
         types=rf"\b{_TYPE}",
         debug=r",? !dbg !\d+|; preds = .*",
     ),
+    # -print-changed leaves out the legacy pass manager's, whose names end in their flags.
+    unlisted=r" \([a-z][\w.-]*\)$",
     graph_rules=GraphRules(
         merge="^phi$",
         allocation="^alloca$",

@@ -26,6 +26,8 @@ MACHINE = Language(
         types=r"(?<=%[\w.]+):[\w.]+|\b(?:killed|dead|renamable)\b",
         debug=r",? debug-(?:location !\d+|instr-number \d+)|; [^\";]+:\d+[^\";]*$",
     ),
+    # Only -print-changed lists these.
+    annotated_by=r"\((?:liveintervals|livedebugvars)\)$",
     graph_rules=GraphRules(
         constant="",
         output=r"^(?:RET|Return|S_ENDPGM|SI_RETURN)",

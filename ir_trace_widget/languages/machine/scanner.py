@@ -10,6 +10,7 @@ from ir_trace_widget.plugin import BLANK_FORM, Form, Kind
 OPENER, CLOSER = "# Machine code for function ", "# End machine code for function "
 SUCCESSORS = "successors"
 _MASK = "\0"
+_TRACKS_DEBUG = ", TracksDebugUserValues"
 # Slot indexes are printed for as long as the register allocator's analyses are alive.
 _SLOT_INDEX = re.compile(r"\d+B(?:\s+|$)")
 _LABEL = re.compile(r"(bb\.\d+)(.*):")
@@ -36,9 +37,11 @@ def scan(line: str) -> Form:
     if text.startswith("; predecessors:"):
         # It only restates the other blocks' successors.
         return Form(Kind.DEBUG, "", "predecessors")
-    if text.startswith((OPENER, CLOSER)):
-        is_opener = text.startswith(OPENER)
-        return Form(Kind.HEADER, "function", text) if is_opener else Form(Kind.CLOSER, "", text)
+    if text.startswith(OPENER):
+        debug = _TRACKS_DEBUG * (_TRACKS_DEBUG in text)
+        return Form(Kind.HEADER, "function", text.replace(_TRACKS_DEBUG, ""), debug=debug)
+    if text.startswith(CLOSER):
+        return Form(Kind.CLOSER, "", text)
     if label := _LABEL.fullmatch(text):
         return Form(Kind.LABEL, "block", _MASK + label[2], defs=(f"%{label[1]}",))
     if text.startswith(f"{SUCCESSORS}:"):

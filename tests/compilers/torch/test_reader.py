@@ -57,6 +57,12 @@ def test_a_debug_folder_opens_at_any_level(dump, inner):
     assert programs(irt.load(folder)) == {name: [*stages, "output_code"] for name in graphs}
 
 
+def test_a_comparison_lists_the_stages_in_their_order(dump):
+    trace = irt.load(dump / "debug")
+    compared = [step.name for step in irt.compare(trace, trace).steps]
+    assert compared == [step.name for step in trace.steps]
+
+
 def test_a_log_beside_a_debug_folder_gains_the_schedulers_stages():
     found = programs(irt.load(MLP))
     ending = ["inductor_post_grad_graph", "ir_pre_fusion", "ir_post_fusion", "inductor_output_code"]
