@@ -43,9 +43,16 @@ def heaviest_chain(targets: Sequence[int], weights: Sequence[int] | None = None)
     ends, totals, lasts = [-1], [0], [-1]
     previous = []
     for position, target in enumerate(targets):
+        weight = weights[position] if weights else 1
+        if target > ends[-1]:
+            previous.append(lasts[-1])
+            ends.append(target)
+            totals.append(totals[-1] + weight)
+            lasts.append(position)
+            continue
         place = bisect_left(ends, target)
         previous.append(lasts[place - 1])
-        total = totals[place - 1] + (weights[position] if weights else 1)
+        total = totals[place - 1] + weight
         beaten = slice(place, bisect_right(totals, total, place))
         ends[beaten], totals[beaten], lasts[beaten] = [target], [total], [position]
     chain = [lasts[-1]]

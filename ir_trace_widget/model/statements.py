@@ -136,19 +136,38 @@ class Statements:
         uses = tuple([name if value == UNBOUND else names[value] for value, name in read])
         return tuple.__new__(Form, (*form[:5], defs, uses, *form[7:]))
 
+    def knowing(self, **columns: list[int]) -> "Statements":
+        """For a parser that has some of the columns below at hand."""
+        vars(self).update(columns)
+        return self
+
     @cached_property
-    def _def_counts(self) -> list[int]:
+    def def_counts(self) -> list[int]:
         return list(map(len, map(DEFS, self.bare_forms)))
+
+    @cached_property
+    def read_counts(self) -> list[int]:
+        return list(map(len, self.reads))
+
+    @cached_property
+    def values_read(self) -> list[int]:
+        """All of `reads` in one row."""
+        return list(chain.from_iterable(self.reads))
+
+    @cached_property
+    def first_reads(self) -> list[int]:
+        """Where each statement's part of that row starts, and last its length."""
+        return list(accumulate(self.read_counts, initial=0))
 
     @cached_property
     def first_values(self) -> list[int]:
         """The number of each statement's first value, and last the value count."""
-        return list(accumulate(self._def_counts, initial=0))
+        return list(accumulate(self.def_counts, initial=0))
 
     @cached_property
     def owners(self) -> list[int]:
         """The statement that defines each value."""
-        counts = self._def_counts
+        counts = self.def_counts
         # Below the header, statements mostly define one at most.
         head = len(counts) if max(counts[2:], default=0) > 1 else 2
         first = chain.from_iterable(map(repeat, count(), counts[:head]))

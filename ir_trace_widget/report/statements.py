@@ -22,7 +22,7 @@ class TableEncoder:
     def encode(self, unit: Unit, statements: Statements) -> Json:
         forms, reads, known = statements.bare_forms, statements.reads, self._template_of
         self._kept.append(forms)
-        values = list(chain.from_iterable(reads))
+        values = statements.values_read
         names = "\n".join(statements.names or chain.from_iterable(map(DEFS, forms)))
         # Numbered values have the same names from pass to pass.
         shared = min(len(names), len(self._names))

@@ -76,7 +76,7 @@ def _settled_changes(matching: Matching) -> tuple[list[int], Sequence[int]]:
     changes = [0] * len(everything)
     if not matching.settled:
         return changes, everything
-    loose = set(matching.in_play(everything, range(len(after.forms)))[0])
+    loose = set(matching.played[0])
     loose.update(matching.released, matching.readers(matching.released, everything))
     for old, new, size in matching.settled:
         own, other = slice(old, old + size), slice(new, new + size)
@@ -194,7 +194,7 @@ def _complete_values(matching: Matching) -> None:
         matching.values,
         matching.forward,
     )
-    unpaired = positions(values, UNPAIRED)
+    unpaired = positions(values, UNPAIRED) if matching.has_uneven_pairs else []
     if all(forward[before.owners[value]] < 0 for value in unpaired):
         return
     for old, new in enumerate(forward[:-1]):

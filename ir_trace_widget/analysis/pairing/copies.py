@@ -7,9 +7,8 @@ its model. A beam search finds the reading of a whole stretch that best fits all
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from heapq import nlargest
 from itertools import compress
 from math import log2
 from operator import itemgetter, not_
@@ -68,6 +67,10 @@ def _stretches(news: Sequence[int]) -> Iterator[list[int]]:
     yield stretch
 
 
+def _best(states: Iterable[State]) -> list[State]:
+    return sorted(states, key=itemgetter(0), reverse=True)[:_BEAM]
+
+
 def _cost(before: Program, places: list[int], edges_to: dict[int, int], old: int) -> float:
     """Of starting to copy at a statement."""
     far = log2(1 + min(abs(old - place) for place in places) / _REACH)
@@ -119,7 +122,7 @@ class _Search:
                 beam = self._advance(beam, new)
             elif backward[new] >= 0 and forms[new].kind is Kind.OPERATION:
                 score, _, path = beam[0]
-                beam = nlargest(_BEAM, [*beam, (score - 1, backward[new], path)], itemgetter(0))
+                beam = _best([*beam, (score - 1, backward[new], path)])
         models, path = {}, beam[0][2]
         while path:
             new, models[new], path = path
@@ -214,7 +217,7 @@ class _Search:
             gains[old] = score + gain
             if old not in best or score + gain > best[old][0]:
                 best[old] = score + gain, old, (new, old, path)
-        beam = nlargest(_BEAM, best.values(), itemgetter(0))
+        beam = _best(best.values())
         likely = {old for old, score in gains.items() if score > beam[0][0] - 3}
         # What has no model, such as a splat, passes on what it reads.
         self._origins[new] = likely or set().union(*operands)

@@ -106,6 +106,7 @@ def set_apart_by_allocation(matching: Matching, old: Unit, new: Unit) -> None:
         slots.append({program.first_values[at] for at in found if program.forms[at].defs})
     if len(slots[0]) > len(slots[1]):
         for (program, span), own in zip(sides, slots, strict=True):
+            program.shapes = shapes = list(program.shapes)
             for at in span:
                 if not own.isdisjoint(program.reads[at]):
-                    program.shapes[at] += 1
+                    shapes[at] += 1

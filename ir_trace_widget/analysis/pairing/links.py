@@ -15,7 +15,7 @@ from ir_trace_widget.analysis.pairing.copies import find_copies
 from ir_trace_widget.analysis.pairing.evidence import anchored_sources
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.pairing.result import Link, LinkKind
-from ir_trace_widget.analysis.sequences import align, positions, unique_matches
+from ir_trace_widget.analysis.sequences import align, unique_matches
 from ir_trace_widget.model.actions import action_in
 from ir_trace_widget.model.statements import Kind, Unit
 
@@ -25,10 +25,13 @@ MAX_RIVALS = 16
 
 def infer_links(matching: Matching) -> list[Link]:
     before, after, forward = matching.before, matching.after, matching.forward
-    olds, news = _unpaired(before, forward), _unpaired(after, matching.backward)
+    olds, news = (
+        _unpaired(before, forward, matching.single_olds()),
+        _unpaired(after, matching.backward, matching.single_news()),
+    )
     if not olds and not news:
         return []
-    played = matching.in_play(range(len(before.forms)), range(len(after.forms)))
+    played = matching.played
     links: list[Link] = []
     cited, branches = Citations(matching, news), conditional_branches(before, olds)
 
@@ -169,9 +172,9 @@ def _mentions(unit: Unit, function: str) -> bool:
     return any(map(name.search, unit.lines))
 
 
-def _unpaired(program: Program, partners: list[int]) -> list[int]:
+def _unpaired(program: Program, partners: list[int], singles: list[int]) -> list[int]:
     forms, operation = program.forms, Kind.OPERATION
-    return [at for at in positions(partners, UNPAIRED) if forms[at].kind is operation]
+    return [at for at in singles if partners[at] == UNPAIRED and forms[at].kind is operation]
 
 
 def _merged(matching: Matching, readers: Sequence[int], olds: list[int]) -> dict[int, int]:

@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress, repeat
+from itertools import compress, count, repeat
 from operator import not_
 from typing import NamedTuple
 
@@ -29,54 +29,54 @@ def _shifted(numbers: list[int], amount: int) -> list[int]:
     return [amount + each for each in numbers] if amount else numbers
 
 
+def _in_one_row(parts: Collection[Statements]) -> Statements:
+    """Without their lines. Most steps change one function, whose columns then serve as they are."""
+    if len(parts) == 1:
+        return next(iter(parts))
+    shapes: list[int] = []
+    def_counts: list[int] = []
+    pinned: list[int] = []
+    whole, value = Statements([], [], [], [], known_shapes=shapes, pinned=pinned), 0
+    for part in parts:
+        first = len(whole.bare_forms)
+        whole.bare_forms.extend(part.bare_forms)
+        whole.parents.extend([NO_PARENT if at < 0 else first + at for at in part.parents])
+        shifted = [*range(value, value + part.first_values[-1]), UNBOUND].__getitem__
+        reads = map(tuple, map(map, repeat(shifted), part.reads))
+        whole.reads.extend(reads if value else part.reads)
+        whole.overwrites.update({value + new: value + old for new, old in part.overwrites.items()})
+        pinned += [value + each for each in part.pinned]
+        shapes += part.shapes
+        def_counts += part.def_counts
+        value += part.first_values[-1]
+    return whole.knowing(def_counts=def_counts)
+
+
 class Program:
+    """The statements of several units, numbered on. Its lists may be theirs, and are not changed."""
+
     def __init__(self, module: Module, parsed: dict[Unit, Statements]) -> None:
         self.module = module
         self.parsed = parsed
-        self.spans: dict[Unit, range] = {}
-        self.forms: list[Form] = []
+        self.whole = whole = _in_one_row(parsed.values())
+        self.forms = whole.bare_forms
         """Bare ones. `named` gives a statement's form with its names."""
         self.shares_forms = all(each.names is not None for each in parsed.values())
-        self.shapes: list[int] = []
+        self.shapes, self.parents, self.reads = whole.shapes, whole.parents, whole.reads
+        self.first_values, self.overwrites = whole.first_values, whole.overwrites
+        self.pinned = set(whole.pinned)
+        # Index -1 lands on the last, so an unbound read needs no test of its own.
+        self.owners = [*whole.owners, UNBOUND]
+        self.spans: dict[Unit, range] = {}
         self.texts: list[str] = []
         self.starts: list[int] = []
         self.stops: list[int] = []
-        self.parents: list[int] = []
-        self.reads: list[tuple[int, ...]] = []
-        self.first_values: list[int] = []
-        self.owners: list[int] = []
-        self.overwrites: dict[int, int] = {}
-        self.pinned: set[int] = set()
         for unit, statements in parsed.items():
-            self._append(unit, statements)
-        self.first_values.append(len(self.owners))
-        # Index -1 lands here, so an unbound read needs no test of its own.
-        self.owners.append(UNBOUND)
-
-    def _append(self, unit: Unit, statements: Statements) -> None:
-        first, value, line = len(self.forms), len(self.owners), self.module.start_of[unit]
-        count = len(statements.bare_forms)
-        self.spans[unit] = range(first, first + count)
-        self.forms += statements.bare_forms
-        self.shapes += statements.shapes
-        self.texts += statement_texts(unit.lines, statements.starts)
-        is_level = count == len(unit.lines)
-        bounds = [*range(line, line + count + 1)] if is_level else _shifted(statements.starts, line)
-        self.starts += bounds[:-1]
-        self.stops += bounds[1:]
-        parents = statements.parents
-        self.parents += (
-            [NO_PARENT if at < 0 else first + at for at in parents] if first else parents
-        )
-        if value:
-            shifted = [*range(value, value + len(statements.owners)), UNBOUND].__getitem__
-            self.reads += map(tuple, map(map, repeat(shifted), statements.reads))
-        else:
-            self.reads += statements.reads
-        self.first_values += _shifted(statements.first_values[:-1], value)
-        self.owners += _shifted(statements.owners, first)
-        self.overwrites |= {value + new: value + old for new, old in statements.overwrites.items()}
-        self.pinned.update(value + each for each in statements.pinned)
+            first, bounds = len(self.texts), _shifted(statements.starts, module.start_of[unit])
+            self.spans[unit] = range(first, first + len(statements.bare_forms))
+            self.texts += statement_texts(unit.lines, statements.starts)
+            self.starts += bounds[:-1]
+            self.stops += bounds[1:]
 
     def named(self, index: int) -> Form:
         unit, _ = self.module.locate(self.starts[index])
@@ -127,6 +127,11 @@ def _without(span: range, stretches: list[tuple[int, int]]) -> list[int]:
     return [*rest, *range(done, span.stop)]
 
 
+def _singles(partners: list[int], played: Sequence[int], released: list[int]) -> list[int]:
+    found = [at for at in played if partners[at] < 0]
+    return sorted({*found, *(at for at in released if partners[at] < 0)}) if released else found
+
+
 class Matching:
     """`old` always indexes the statements before, and `new` those after."""
 
@@ -148,8 +153,12 @@ class Matching:
         """Statements before whose counterpart the compiler has named."""
         self.released: list[int] = []
         """Statements before whose pairs were undone since any were settled."""
+        self._bereft: list[int] = []
+        """The same of those after."""
         self.settled: list[Settled] = []
         """In order. No stage looks at them."""
+        self.has_uneven_pairs = False
+        """Whether a statement may have gained or lost values."""
 
     def line_before(self, unit: Unit) -> int:
         """Functions that the text before does not hold are counted on after its end."""
@@ -168,6 +177,18 @@ class Matching:
             _without(news, sorted((new, size) for _, new, size in own)),
         )
 
+    @cached_property
+    def played(self) -> tuple[Sequence[int], ...]:
+        """All that is in play on either side. It is asked for once nothing more is settled."""
+        return self.in_play(range(len(self.before.forms)), range(len(self.after.forms)))
+
+    def single_olds(self) -> list[int]:
+        """The statements before that have no counterpart, in order."""
+        return _singles(self.forward, self.played[0], self.released)
+
+    def single_news(self) -> list[int]:
+        return _singles(self.backward, self.played[1], self._bereft)
+
     def readers(self, olds: Iterable[int], among: range) -> Iterator[int]:
         """The statements before that read any of these, or lie directly in one."""
         before, holders = self.before, set(olds)
@@ -185,8 +206,9 @@ class Matching:
         if new >= 0:
             self.forward[old] = self.backward[new] = UNPAIRED
             self.released.append(old)
-            first, count = self.before.first_values[old], len(self.before.forms[old].defs)
-            self.values[first : first + count] = [UNPAIRED] * count
+            self._bereft.append(new)
+            first, size = self.before.first_values[old], len(self.before.forms[old].defs)
+            self.values[first : first + size] = [UNPAIRED] * size
 
     def contradicts(self, old: int, new: int) -> bool:
         """Whether what the compiler prints says that these are two different operations."""
@@ -199,9 +221,13 @@ class Matching:
         self.forward[old], self.backward[new] = new, old
         olds, news = self.before.forms[old].defs, self.after.forms[new].defs
         first, image = self.before.first_values[old], self.after.first_values[new]
-        if len(olds) == len(news):
+        if len(olds) == len(news) == 1:
+            self.values[first] = image
+        elif len(olds) == len(news):
             self.values[first : first + len(olds)] = range(image, image + len(olds))
-        elif self.trust_names:
+        else:
+            self.has_uneven_pairs = True
+        if len(olds) != len(news) and self.trust_names:
             images = {name: value for value, name in enumerate(news, image)}
             for value, name in enumerate(olds, first):
                 self.values[value] = images.pop(name, UNPAIRED)
@@ -215,6 +241,7 @@ class Scope:
         self.all_olds, self.all_news = olds, news
         self.olds: list[int] = []
         self.news: list[int] = []
+        self._anchored: tuple[list[int], list[int], list[int]] = [], [], []
         self.reopen()
 
     def is_open(self) -> bool:
@@ -250,13 +277,22 @@ class Scope:
             dict(zip(news, range(len(news)), strict=True)),
         )
 
+    def _anchors(self) -> tuple[list[int], list[int]]:
+        """The places of the pairs that kept their order."""
+        partners = list(map(self.matching.forward.__getitem__, self.all_olds))
+        if partners != self._anchored[0]:
+            places = self._places[1]
+            olds = list(compress(count(), map(places.__contains__, partners)))
+            news = list(map(places.__getitem__, map(partners.__getitem__, olds)))
+            if len(chain := heaviest_chain(news)) < len(news):
+                olds, news = (list(map(side.__getitem__, chain)) for side in (olds, news))
+            self._anchored = partners, olds, news
+        return self._anchored[1:]
+
     def gaps(self, olds: Iterable[int], news: Iterable[int]) -> list[Gap]:
         """Group statements by the pairs that they lie between, of those that kept their order."""
         old_places, new_places = self._places
-        images = map(new_places.get, map(self.matching.forward.__getitem__, self.all_olds))
-        paired = [(place, image) for place, image in enumerate(images) if image is not None]
-        chain = heaviest_chain([image for _, image in paired])
-        old_anchors, new_anchors = [paired[at][0] for at in chain], [paired[at][1] for at in chain]
+        old_anchors, new_anchors = self._anchors()
         gaps: dict[int, Gap] = {}
         for old in olds:
             gaps.setdefault(bisect_left(old_anchors, old_places[old]), ([], []))[0].append(old)

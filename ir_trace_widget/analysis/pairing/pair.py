@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import compress, count, pairwise, repeat
-from operator import and_, sub
+from operator import and_
 
 from ir_trace_widget.analysis.changes import INSERTED, NAMES
 from ir_trace_widget.analysis.pairing.account import describe
@@ -10,11 +10,11 @@ from ir_trace_widget.analysis.pairing.classify import classify, existence_change
 from ir_trace_widget.analysis.pairing.crossing import link_across
 from ir_trace_widget.analysis.pairing.evidence import Origins, use_origins
 from ir_trace_widget.analysis.pairing.links import infer_links
-from ir_trace_widget.analysis.pairing.matching import LINKED, UNPAIRED, Matching, Program
+from ir_trace_widget.analysis.pairing.matching import Matching, Program
 from ir_trace_widget.analysis.pairing.result import NOTHING, Link, Pairing, Run
 from ir_trace_widget.analysis.pairing.stages import match
 from ir_trace_widget.analysis.pairing.units import UnitPlan, plan_units
-from ir_trace_widget.analysis.sequences import differing, positions
+from ir_trace_widget.analysis.sequences import differing
 from ir_trace_widget.model.statements import Form, Module
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.registry import language_named
@@ -62,9 +62,7 @@ def pair_modules(
         matching = Matching(*programs, context, trust_names=not numbered)
         links = sorted(matcher(matching, plan, parser))
         changes = classify(matching, plan)
-        news = sorted(
-            at for mark in (UNPAIRED, LINKED) for at in positions(matching.backward, mark)
-        )
+        news = matching.single_news()
         insertions = {new: existence_change(programs[1].forms[new], INSERTED) for new in news}
         return Pairing(
             before,
@@ -116,8 +114,15 @@ def _breaks(matching: Matching, changes: list[int]) -> list[int]:
     before, after, forward = matching.before, matching.after, matching.forward
     size = len(changes)
     breaks = set(differing(changes, changes[1:], 1))
-    jumps = differing(map(sub, forward[1:size], forward), repeat(1), 1)
-    breaks.update(old for old in jumps if forward[old] >= 0 or forward[old - 1] >= 0)
+    # Within a settled stretch, nothing jumps but at a pair that was undone.
+    loose = {*matching.played[0], *matching.released, *(at + 1 for at in matching.released)}
+    loose.update(at for old, _, length in matching.settled for at in (old, old + length))
+    breaks.update(
+        old
+        for old in loose
+        if 0 < old < size and (new := forward[old]) != (last := forward[old - 1]) + 1
+        if new >= 0 or last >= 0
+    )
     breaks.update(span.start for span in before.spans.values())
     breaks.update(matching.backward[span.start] for span in after.spans.values())
     for program, olds in ((before, range(size)), (after, matching.backward)):

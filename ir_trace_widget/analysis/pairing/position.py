@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ir_trace_widget.analysis.pairing.dataflow import follow_users
 from ir_trace_widget.analysis.pairing.likeness import Keys
 from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Program, Scope
-from ir_trace_widget.analysis.sequences import align, positions
+from ir_trace_widget.analysis.sequences import align
 from ir_trace_widget.model.statements import Kind
 
 
@@ -56,19 +56,21 @@ def _operands(program: Program, index: int) -> frozenset[int]:
 
 def pair_closers(matching: Matching) -> None:
     """The last closer of each paired operation pairs with its last; the others pair in order."""
-    afters = _closers(matching.after, matching.backward)
-    for opener, olds in _closers(matching.before, matching.forward).items():
+    befores = _closers(matching.before, matching.forward, matching.single_olds())
+    afters = _closers(matching.after, matching.backward, matching.single_news()) if befores else {}
+    for opener, olds in befores.items():
         if news := afters.get(matching.forward[opener]):
             matching.pair(olds.pop(), news.pop())
             for old, new in zip(olds, news, strict=False):
                 matching.pair(old, new)
 
 
-def _closers(program: Program, partners: list[int]) -> dict[int, list[int]]:
+def _closers(program: Program, partners: list[int], singles: list[int]) -> dict[int, list[int]]:
     closers = defaultdict(list)
     closer = Kind.CLOSER
-    for index in positions(partners, UNPAIRED):
-        if program.forms[index].kind is closer and program.parents[index] >= 0:
+    for index in singles:
+        is_free = partners[index] == UNPAIRED and program.parents[index] >= 0
+        if is_free and program.forms[index].kind is closer:
             closers[program.parents[index]].append(index)
     return closers
 

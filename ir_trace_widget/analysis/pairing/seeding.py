@@ -2,9 +2,9 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import pairwise
 
-from ir_trace_widget.analysis.pairing.matching import Matching, Settled
+from ir_trace_widget.analysis.pairing.matching import UNPAIRED, Matching, Settled
 from ir_trace_widget.analysis.sequences import common_blocks, differing
 from ir_trace_widget.model.statements import Kind
 
@@ -58,15 +58,15 @@ def _doubtful(matching: Matching, old: int, new: int, size: int) -> Iterator[int
     parents = list(map(matching.forward.__getitem__, before.parents[own]))
     if parents != after.parents[other]:
         yield from differing(parents, after.parents[other], old)
-    reads, others = before.reads[own], after.reads[other]
-    image, counts = matching.values.__getitem__, list(map(len, reads))
-    if counts != list(map(len, others)):
-        yield from differing((tuple(map(image, each)) for each in reads), others, old)
+    image, olds, news = matching.values.__getitem__, before.whole, after.whole
+    if olds.read_counts[own] != news.read_counts[other]:
+        images = (tuple(map(image, each)) for each in before.reads[own])
+        yield from differing(images, after.reads[other], old)
         return
-    images, values = list(map(image, chain.from_iterable(reads))), list(chain.from_iterable(others))
-    if images != values:
-        ends = list(accumulate(counts))
-        yield from (old + bisect_right(ends, at) for at in differing(images, values))
+    firsts, start = olds.first_reads, news.first_reads[new]
+    read = list(map(image, olds.values_read[firsts[old] : firsts[old + size]]))
+    if read != (values := news.values_read[start : start + len(read)]):
+        yield from (bisect_right(firsts, at) - 1 for at in differing(read, values, firsts[old]))
 
 
 def _stretches(
@@ -107,7 +107,8 @@ def _pair_stretch(matching: Matching, old: int, new: int, count: int) -> bool:
     for own, partners, other in ((old, matching.forward, new), (new, matching.backward, old)):
         # Only a header is paired by now.
         known = partners[own : own + count]
-        if (image_of := max(known)) >= 0 and image_of != other + known.index(image_of):
+        is_free = known.count(UNPAIRED) == count
+        if not is_free and (partner := max(known)) >= 0 and partner != other + known.index(partner):
             return False
     matching.forward[old : old + count] = range(new, new + count)
     matching.backward[new : new + count] = range(old, old + count)

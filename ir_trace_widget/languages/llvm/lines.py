@@ -7,9 +7,10 @@ line is read by the first one that differed from it in those alone.
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate, chain, compress, count, repeat
-from operator import eq, itemgetter, ne, not_
+from operator import ne, not_
 from typing import Any, NamedTuple, TypeVar
 
 from ir_trace_widget.languages.llvm.lexing import (
@@ -34,6 +35,7 @@ _DEFINED, _READ, _NO_NAME = b"d", b"r", b"-"
 _IS_DEFINED, _IS_READ, _IS_NAME = (
     bytes(code in wanted for code in range(256)) for wanted in (_DEFINED, _READ, _DEFINED + _READ)
 )
+_OF_VALUES = ("first_values", "owners", "read_counts", "values_read")
 _Item = TypeVar("_Item")
 
 
@@ -42,6 +44,7 @@ class _Pattern(NamedTuple):
 
     form: Form
     shape: int
+    defs: int
     uses: int
     lifted: bytes
     """The role of each number in the text."""
@@ -49,9 +52,6 @@ class _Pattern(NamedTuple):
     """That of each of the form's names."""
     spelled: tuple[str, ...]
     """The form's names, with an empty one for each that is lifted."""
-
-
-_FORM, _SHAPE, _USES, _LIFTED, _ROLES, _SPELLED = map(itemgetter, range(6))
 
 
 class LineReader:
@@ -95,7 +95,8 @@ class LineReader:
             if was[2:] != now[2:] or was.form.kind != now.form.kind:
                 return None
             forms[at], shapes[at] = now.form, now.shape
-        return replace(known, bare_forms=forms, known_shapes=shapes)
+        own = replace(known, bare_forms=forms, known_shapes=shapes)
+        return own.knowing(**{name: getattr(known, name) for name in _OF_VALUES})
 
     def _function(self, lines: Sequence[str]) -> Statements:
         parts = _LABELLED.split("\n".join(lines))
@@ -105,15 +106,18 @@ class LineReader:
         patterns, starts = self._by_statement(
             masked, self._of_line, lambda own: self._pattern(masked[own], lines[own])
         )
-        roles, names = b"".join(map(_ROLES, patterns)), parts[1::2]
-        lifted = b"".join(map(_LIFTED, patterns))
+        forms, shapes, def_counts, sizes, *rest, spelled = map(list, zip(*patterns, strict=True))
+        (lifted, roles), names = map(b"".join, rest), parts[1::2]
         if lifted != roles:
             numbers = compress(names, lifted.translate(_IS_NAME))
-            names = [at or next(numbers) for at in chain.from_iterable(map(_SPELLED, patterns))]
+            names = [at or next(numbers) for at in chain.from_iterable(spelled)]
         defs, uses = (list(compress(names, roles.translate(at))) for at in (_IS_DEFINED, _IS_READ))
-        forms, reads = _bound(patterns, defs, uses, self._entry(lines))
-        shapes = list(map(_SHAPE, patterns))
-        return in_one_scope(forms, starts, is_function=True, reads=reads, shapes=shapes, names=defs)
+        values = list(map(dict(zip(defs, count())).get, uses, repeat(UNBOUND)))
+        if UNBOUND in values:
+            _name_unbound(forms, sizes, values, uses, self._entry(lines))
+        reads = _in_rows(values, sizes)
+        own = in_one_scope(forms, starts, is_function=True, reads=reads, shapes=shapes, names=defs)
+        return own.knowing(def_counts=def_counts, read_counts=sizes, values_read=values)
 
     def _by_statement(
         self,
@@ -171,26 +175,27 @@ def _is_shared(line: str) -> bool:
 
 def _with_roles(form: Form, lifted: bytes, spelled: tuple[str, ...]) -> _Pattern:
     roles = _DEFINED * len(form.defs) + _READ * len(form.uses)
-    return _Pattern(form, form.shape, len(form.uses), lifted, roles, spelled)
+    return _Pattern(form, form.shape, len(form.defs), len(form.uses), lifted, roles, spelled)
 
 
-def _bound(
-    patterns: list[_Pattern], defs: list[str], uses: list[str], entry: str | None
-) -> tuple[list[Form], list[tuple[int, ...]]]:
-    """Bare forms and their reads. A form that reads what nothing defines gets its names."""
-    values = list(map(dict(zip(defs, count())).get, uses, repeat(UNBOUND)))
-    forms, sizes = list(map(_FORM, patterns)), list(map(_USES, patterns))
+def _in_rows(values: list[int], sizes: list[int]) -> list[tuple[int, ...]]:
     # All rows draw on one iterator, which is three times as quick as slicing.
     rest = iter(values)
     rows: dict[int, Iterator[tuple[int, ...]]] = {
         size: zip(*[rest] * size, strict=False) if size else repeat(()) for size in set(sizes)
     }
-    reads = list(map(next, map(rows.__getitem__, sizes)))
-    if UNBOUND in values:
-        stops = list(accumulate(sizes))
-        places = compress(count(), map(eq, values, repeat(UNBOUND)))
-        for at in {bisect_right(stops, place) for place in places}:
+    return list(map(next, map(rows.__getitem__, sizes)))
+
+
+def _name_unbound(
+    forms: list[Form], sizes: list[int], values: list[int], uses: list[str], entry: str | None
+) -> None:
+    """A form that reads what nothing defines gets its names."""
+    stops, done = list(accumulate(sizes)), 0
+    with suppress(ValueError):
+        while True:
+            at = bisect_right(stops, values.index(UNBOUND, done))
             own = uses[stops[at] - sizes[at] : stops[at]]
             named = tuple([ENTRY if name == entry else name for name in own])
             forms[at] = tuple.__new__(Form, (*forms[at][:6], named, *forms[at][7:]))
-    return forms, reads
+            done = stops[at]
