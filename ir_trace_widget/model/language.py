@@ -146,7 +146,7 @@ class Syntax:
 
 
 _HEADER, _LABEL = Kind.HEADER, Kind.LABEL
-_OUTSIDE_BLOCKS = frozenset((_HEADER, _LABEL, Kind.CLOSER))
+_IS_OUTSIDE_BLOCKS = bytes(code in (_HEADER, _LABEL, Kind.CLOSER) for code in range(256))
 
 
 def in_one_scope(
@@ -174,16 +174,20 @@ def in_one_scope(
         reads = list(map(read.__getitem__, map(slice, bounds, bounds[1:])))
     parents: list[int] = []
     header = block = NO_PARENT
-    kinds = list(map(KIND, forms))
-    for index in compress(count(), map(_OUTSIDE_BLOCKS.__contains__, kinds)):
+    kinds = bytes(map(KIND, forms))
+    outside = list(compress(count(), kinds.translate(_IS_OUTSIDE_BLOCKS)))
+    for index in outside:
         parents += [block] * (index - len(parents))
         parents.append(header)
-        if kinds[index] is _LABEL:
+        if kinds[index] == _LABEL:
             block = index
-        elif kinds[index] is _HEADER:
+        elif kinds[index] == _HEADER:
             header = block = index
     parents += [block] * (len(forms) - len(parents))
-    return Statements(forms, starts, parents, reads, known_shapes=shapes, names=names)
+    bounds = sorted({0, *outside, *[index + 1 for index in outside]} - {len(forms)})
+    firsts = [at for at in bounds if not at or parents[at] != parents[at - 1]]
+    found = Statements(forms, starts, parents, reads, known_shapes=shapes, names=names)
+    return found.knowing(first_siblings=firsts)
 
 
 def digest(text: str) -> str:

@@ -2,6 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -136,6 +138,13 @@ class Statements:
         uses = tuple([name if value == UNBOUND else names[value] for value, name in read])
         return tuple.__new__(Form, (*form[:5], defs, uses, *form[7:]))
 
+    def with_forms(self, forms: list[Form], shapes: list[int]) -> "Statements":
+        """With others that have the same kinds and names, so that all else that is known holds."""
+        edited = copy(self)
+        vars(edited).update(bare_forms=forms, known_shapes=shapes, shapes=shapes)
+        vars(edited).pop("forms", None)
+        return edited
+
     def knowing(self, **columns: list[int]) -> "Statements":
         """For a parser that has some of the columns below at hand."""
         vars(self).update(columns)
@@ -158,6 +167,22 @@ class Statements:
     def first_reads(self) -> list[int]:
         """Where each statement's part of that row starts, and last its length."""
         return list(accumulate(self.read_counts, initial=0))
+
+    @cached_property
+    def unbound_readers(self) -> list[int]:
+        """The statements that read what nothing defines."""
+        values, found = self.values_read, list[int]()
+        with suppress(ValueError):
+            while True:
+                place = values.index(UNBOUND, self.first_reads[found[-1] + 1] if found else 0)
+                found.append(bisect_right(self.first_reads, place) - 1)
+        return found
+
+    @cached_property
+    def first_siblings(self) -> list[int]:
+        """Where each row of statements starts that have one parent."""
+        parents = self.parents
+        return [0, *compress(count(1), map(ne, parents, parents[1:]))][: len(parents)]
 
     @cached_property
     def first_values(self) -> list[int]:

@@ -1,7 +1,7 @@
 """A unit's statements as columns, for the viewer. js/src/payload/table.ts reads them."""
 
-from itertools import chain, compress, count, repeat
-from operator import contains, ne, sub
+from itertools import chain, repeat
+from operator import sub
 
 from ir_trace_widget.analysis.sequences import positions
 from ir_trace_widget.model.statements import DEFS, UNBOUND, Form, Statements, Unit
@@ -29,18 +29,18 @@ class TableEncoder:
         shared *= names.isascii() and names[:shared] == self._names[:shared]
         self._names = names
         templates = list(map(known.get, map(id, forms), repeat(0)))
-        for at in positions(templates, 0):
+        for at in () if all(templates) else positions(templates, 0):
             templates[at] = known.get(id(forms[at])) or self._add(forms[at])
         table: Json = {
             "templates": column(templates),
-            "parents": column(_runs(statements.parents)),
+            "parents": column(_runs(statements)),
             "names": [shared, names[shared:]],
             # Differences repeat where positions do not.
             "reads": column(list(map(sub, values, [0, *values]))),
         }
-        unbound = UNBOUND in values and [
+        unbound = [
             name
-            for at in compress(count(), map(contains, reads, repeat(UNBOUND)))
+            for at in statements.unbound_readers
             for value, name in zip(reads[at], forms[at].uses, strict=True)
             if value == UNBOUND
         ]
@@ -62,9 +62,9 @@ class TableEncoder:
         return number
 
 
-def _runs(parents: list[int]) -> list[int]:
+def _runs(statements: Statements) -> list[int]:
     """For each row of siblings, how far above its first the parent lies, and its length."""
-    firsts = [0, *compress(count(1), map(ne, parents, parents[1:]))][: len(parents)]
+    parents, firsts = statements.parents, statements.first_siblings
     distances = map(sub, firsts, map(parents.__getitem__, firsts))
     lengths = map(sub, [*firsts[1:], len(parents)], firsts)
     return list(chain.from_iterable(zip(distances, lengths, strict=False)))

@@ -25,8 +25,12 @@ def by_short_name(functions: Iterable[Unit]) -> Callees:
 def callee_of(form: Form, text: str, callees: Callees) -> Unit | None:
     if form.kind != Kind.OPERATION or not (form.opcode in callees or is_calling(form.opcode)):
         return None
-    names = (found[found.lastindex or 0] for found in _NAME.finditer(text))
-    return next((callees[name] for name in names if name in callees), None)
+    return next(map(callees.get, filter(callees.__contains__, _names_in(text))), None)
+
+
+@lru_cache(maxsize=1024)
+def _names_in(text: str) -> list[str]:
+    return list(map("".join, _NAME.findall(text)))
 
 
 @lru_cache(maxsize=4096)

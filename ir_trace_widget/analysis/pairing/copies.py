@@ -73,7 +73,7 @@ def _best(states: Iterable[State]) -> list[State]:
 
 def _cost(before: Program, places: list[int], edges_to: dict[int, int], old: int) -> float:
     """Of starting to copy at a statement."""
-    far = log2(1 + min(abs(old - place) for place in places) / _REACH)
+    far = log2(1 + min(abs(old - places[0]), abs(old - places[-1])) / _REACH)
     edges = edges_to.get(before.parents[old])
     return _JUMP + far / 8 + (_ELSEWHERE + far / 4 if edges is None else _EDGE * edges)
 
@@ -84,7 +84,7 @@ def _all_producers(before: Program, old: int) -> set[int]:
     for producer in list(found):
         if len(before.reads[producer]) <= 2 * _HUB:
             merged = before.producers(producer)
-            if any(before.forms[at].kind is Kind.LABEL for at in merged):
+            if Kind.LABEL in map(KIND, map(before.forms.__getitem__, merged)):
                 found.update(merged)
     return found
 
@@ -176,8 +176,9 @@ class _Search:
         for start in (*self._edges, *self._places):
             at = bisect_left(alike, start)
             if start in self._edges:
-                own = alike[at : at + _MOST_NEARBY]
-                found.update(old for old in own if parents[old] == start)
+                found.update(
+                    [old for old in alike[at : at + _MOST_NEARBY] if parents[old] == start]
+                )
             else:
                 found.update(alike[max(at - _NEAREST, 0) : at + _NEAREST])
         return sorted(sorted(found), key=self._costs.__getitem__)[:_MOST_NEARBY]
@@ -196,19 +197,20 @@ class _Search:
             is_folded = is_folded and self._producers[old] != set(before.producers(old))
             gain = _OPCODE + sameness * is_same + (_SHAPE + _RARITY) * is_folded
             gain += _OPERATION * (before.forms[old].operation == form.operation)
-            others = sum(map(self._producers[old].isdisjoint, operands))
+            others = sum(map(self._producers[old].isdisjoint, operands)) if operands else 0
             gain += _OTHER_OPERAND * others + _OPERAND * (len(operands) - others)
             cost = self._costs[old]
             if operands and not others and (is_same or is_folded):
                 cost = min(cost, _JUMP + _EDGE + cost / 8)
             score, _, path = beam[0]
             score -= cost
+            block = parents[old]
             for own, last, way in beam:
                 if own <= score:
                     break
                 if 0 <= old - last <= _REACH:
                     own -= _SKIP * (old - last - 1) if old > last else _REPEAT
-                elif last >= 0 and parents[old] == parents[last]:
+                elif last >= 0 and block == parents[last]:
                     own -= _AGAIN
                 else:
                     continue

@@ -14,7 +14,15 @@ from ir_trace_widget.analysis.pairing.calls import Callees, called, callee_of, i
 from ir_trace_widget.analysis.pairing.matching import LINKED, UNPAIRED, Matching
 from ir_trace_widget.analysis.pairing.result import Link
 from ir_trace_widget.analysis.sequences import align
-from ir_trace_widget.model.statements import NO_PARENT, UNBOUND, Form, Kind, Statements, Unit
+from ir_trace_widget.model.statements import (
+    NO_PARENT,
+    OPCODE,
+    UNBOUND,
+    Form,
+    Kind,
+    Statements,
+    Unit,
+)
 from ir_trace_widget.parser import Parser
 from ir_trace_widget.registry import language_named
 from ir_trace_widget.support.memo import Memo
@@ -65,7 +73,8 @@ class _WrittenOut:
             if path and is_return(form.opcode):
                 # It hands its value on, and the return that is left is the caller's.
                 continue
-            callee = callee_of(form, unit.text_of(statements, index), self._callees)
+            may_call = form.opcode in self._callees or is_calling(form.opcode)
+            callee = may_call and callee_of(form, unit.text_of(statements, index), self._callees)
             if callee and (*path, index) in self._inlined:
                 self._bind(statements, index, path, self._parser.statements(callee))
                 places[index] = places[parent]
@@ -106,7 +115,9 @@ class _WrittenOut:
     def _value(self, path: Path, value: int) -> int:
         key = path, value
         for _ in range(2 * _MAX_DEPTH):
-            key = self._aliases.get(key, key)
+            if key not in self._aliases:
+                break
+            key = self._aliases[key]
         return self._values.get(key, UNBOUND)
 
     def statements(self) -> Statements:
@@ -183,9 +194,10 @@ def _with_calls_written_out(
 
 def _loosely(forms: list[Form], callees: Callees) -> list[Hashable]:
     """An inlined body has constants for arguments, and other flags. A call keeps its callee."""
+    calling = {at for at in set(map(OPCODE, forms)) if at in callees or is_calling(at)}
     return [
         callee_of(form, form.operation, callees) or form.operation
-        if form.opcode in callees or is_calling(form.opcode)
+        if form.opcode in calling
         else (form.opcode, form.types)
         for form in forms
     ]

@@ -82,7 +82,8 @@ def candidates(scope: Scope, likeness: Likeness) -> tuple[Keys, Keys]:
         return {}, {}
     olds = likeness(scope.matching.before, scope.olds)
     news = likeness(scope.matching.after, scope.news)
-    shared = set(olds.values()).intersection(news.values())
+    if not (shared := set(olds.values()).intersection(news.values())):
+        return {}, {}
     return (
         {old: key for old, key in olds.items() if key in shared},
         {new: key for new, key in news.items() if key in shared},

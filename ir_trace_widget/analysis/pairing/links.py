@@ -180,11 +180,12 @@ def _unpaired(program: Program, partners: list[int], singles: list[int]) -> list
 def _merged(matching: Matching, readers: Sequence[int], olds: list[int]) -> dict[int, int]:
     """A removed statement whose readers now read its twin."""
     before, after = matching.before, matching.after
-    pending = set(olds)
+    pending, firsts = set(olds), before.first_values
+    values = {value for old in olds for value in range(firsts[old], firsts[old + 1])}
     merged: dict[int, int] = {}
     for reader in reversed(readers if olds else ()):
         image = merged.get(reader, matching.forward[reader])
-        if image >= 0:
+        if image >= 0 and not values.isdisjoint(before.reads[reader]):
             for value, other in zip(before.reads[reader], after.reads[image], strict=False):
                 old = before.owners[value]
                 if (

@@ -1,8 +1,7 @@
 """Two modules in, their pairing out."""
 
 from collections.abc import Callable, Iterator
-from itertools import compress, count, pairwise, repeat
-from operator import and_
+from itertools import pairwise, repeat
 
 from ir_trace_widget.analysis.changes import INSERTED, NAMES
 from ir_trace_widget.analysis.pairing.account import describe
@@ -25,6 +24,8 @@ ROUGH_NOTE = (
     "so more may be shown as changed than really did."
 )
 
+Rows = list[tuple[int, int]]
+"""Starts and stops of statements before that changed alike."""
 Matcher = Callable[[Matching, UnitPlan, Parser], list[Link]]
 
 
@@ -64,33 +65,36 @@ def pair_modules(
         changes = classify(matching, plan)
         news = matching.single_news()
         insertions = {new: existence_change(programs[1].forms[new], INSERTED) for new in news}
+        rows = list(pairwise(_breaks(matching, changes)))
         return Pairing(
             before,
             after,
-            _runs(matching, plan, changes, insertions),
+            _runs(matching, plan, rows, changes, insertions),
             links,
             plan.notes + [ROUGH_NOTE] * matching.is_rough,
             plan.by_line,
             f"{next(iter(plan.before)).language} to {next(iter(plan.after)).language}"
             if plan.is_translation and plan.before and plan.after
-            else describe(_changed_forms(matching, changes, insertions), changes.count(NAMES)),
+            else describe(
+                _changed_forms(matching, rows, changes, insertions), changes.count(NAMES)
+            ),
             context,
             plan.is_translation,
         )
 
 
 def _changed_forms(
-    matching: Matching, changes: list[int], insertions: dict[int, int]
+    matching: Matching, rows: Rows, changes: list[int], insertions: dict[int, int]
 ) -> Iterator[tuple[Form, Form, int]]:
     news = matching.after.forms
-    for old in compress(count(), map(and_, changes, repeat(~NAMES))):
+    for old in [at for row in rows if changes[row[0]] & ~NAMES for at in range(*row)]:
         form, new = matching.before.forms[old], matching.forward[old]
         yield form, news[new] if new >= 0 else form, changes[old]
     yield from ((news[new], news[new], found) for new, found in insertions.items())
 
 
 def _runs(
-    matching: Matching, plan: UnitPlan, changes: list[int], insertions: dict[int, int]
+    matching: Matching, plan: UnitPlan, rows: Rows, changes: list[int], insertions: dict[int, int]
 ) -> list[Run]:
     before, after = matching.before, matching.after
     pieces = [
@@ -100,7 +104,7 @@ def _runs(
     ]
     starts, stops = after.starts, after.stops
     forward = matching.forward
-    for first, stop in pairwise(_breaks(matching, changes)):
+    for first, stop in rows:
         start, new = before.starts[first], forward[first]
         image = (starts[new], stops[forward[stop - 1]] - starts[new]) if new >= 0 else (0, 0)
         pieces.append((start, before.stops[stop - 1] - start, *image, changes[first]))

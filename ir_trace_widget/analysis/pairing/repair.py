@@ -22,13 +22,18 @@ def repair(scope: Scope) -> bool:
     doubtful = _doubtful(scope)
     shapes = set(map(matching.before.shapes.__getitem__, scope.all_olds if doubtful else ()))
     for new in [new for new in doubtful if matching.after.shapes[new] in shapes]:
-        rivals = _rivals(scope, new)
+        in_its_place = _read_in_its_place(scope, new)
+        rivals = _rivals(scope, new, in_its_place)
         if not rivals:
             continue
-        scores = {old: _agreement(scope, old, new) for old in rivals}
+        scores = {old: _agreement(scope, old, new, in_its_place) for old in dict.fromkeys(rivals)}
         best = max(scores, key=scores.__getitem__)
-        to_beat = _agreement(scope, backward[new], new), _agreement(scope, best, forward[best])
-        if scores[best] > max(*to_beat, LOST_OPERAND * len(matching.after.reads[new])):
+        score, image = scores[best], forward[best]
+        if (
+            score > LOST_OPERAND * len(matching.after.reads[new])
+            and score > _agreement(scope, backward[new], new, in_its_place)
+            and score > _agreement(scope, best, image, _read_in_its_place(scope, image))
+        ):
             matching.release(best)
             matching.release(backward[new])
             matching.pair(best, new)
@@ -49,10 +54,10 @@ def _doubtful(scope: Scope) -> list[int]:
     return sorted(doubtful.intersection(scope.all_news))
 
 
-def _rivals(scope: Scope, new: int) -> list[int]:
+def _rivals(scope: Scope, new: int, in_its_place: list[int]) -> list[int]:
     matching = scope.matching
     before, after, backward = matching.before, matching.after, matching.backward
-    found = _read_in_its_place(scope, new)
+    found = list(in_its_place)
     for value in after.reads[new]:
         users = scope.old_users.get(backward[after.owners[value]], ()) if value >= 0 else ()
         if len(users) <= MAX_FAN_OUT:
@@ -60,8 +65,8 @@ def _rivals(scope: Scope, new: int) -> list[int]:
     shape, current = after.shapes[new], backward[new]
     if current == LINKED or current in matching.stated:
         return []
-    free = (old for old in found if old >= 0 and old != current and old not in matching.stated)
-    return [old for old in free if before.shapes[old] == shape]
+    alike = [old for old in found if before.shapes[old] == shape]
+    return [old for old in alike if old >= 0 and old != current and old not in matching.stated]
 
 
 def _read_in_its_place(scope: Scope, new: int) -> list[int]:
@@ -73,14 +78,14 @@ def _read_in_its_place(scope: Scope, new: int) -> list[int]:
     ]
 
 
-def _agreement(scope: Scope, old: int, new: int) -> int:
+def _agreement(scope: Scope, old: int, new: int, in_its_place: list[int]) -> int:
     if old < 0 or new < 0:
         return 0
     matching = scope.matching
     before, after = matching.before, matching.after
     reads = after.reads[new]
     any_place = set(reads)
-    score = SAME_USER if old in _read_in_its_place(scope, new) else 0
+    score = SAME_USER if old in in_its_place else 0
     if (condition := condition_of(before, old)) >= 0 and reads[:1] == (matching.values[condition],):
         shapes = before.shapes[before.owners[condition]], after.shapes[after.owners[reads[0]]]
         score += SAME_CONDITION * (shapes[0] == shapes[1])

@@ -7,9 +7,7 @@ line is read by the first one that differed from it in those alone.
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
-from itertools import accumulate, chain, compress, count, repeat
+from itertools import chain, compress, count, repeat
 from operator import ne, not_
 from typing import Any, NamedTuple, TypeVar
 
@@ -35,7 +33,6 @@ _DEFINED, _READ, _NO_NAME = b"d", b"r", b"-"
 _IS_DEFINED, _IS_READ, _IS_NAME = (
     bytes(code in wanted for code in range(256)) for wanted in (_DEFINED, _READ, _DEFINED + _READ)
 )
-_OF_VALUES = ("first_values", "owners", "read_counts", "values_read")
 _Item = TypeVar("_Item")
 
 
@@ -95,8 +92,7 @@ class LineReader:
             if was[2:] != now[2:] or was.form.kind != now.form.kind:
                 return None
             forms[at], shapes[at] = now.form, now.shape
-        own = replace(known, bare_forms=forms, known_shapes=shapes)
-        return own.knowing(**{name: getattr(known, name) for name in _OF_VALUES})
+        return known.with_forms(forms, shapes)
 
     def _function(self, lines: Sequence[str]) -> Statements:
         parts = _LABELLED.split("\n".join(lines))
@@ -113,11 +109,13 @@ class LineReader:
             names = [at or next(numbers) for at in chain.from_iterable(spelled)]
         defs, uses = (list(compress(names, roles.translate(at))) for at in (_IS_DEFINED, _IS_READ))
         values = list(map(dict(zip(defs, count())).get, uses, repeat(UNBOUND)))
-        if UNBOUND in values:
-            _name_unbound(forms, sizes, values, uses, self._entry(lines))
         reads = _in_rows(values, sizes)
         own = in_one_scope(forms, starts, is_function=True, reads=reads, shapes=shapes, names=defs)
-        return own.knowing(def_counts=def_counts, read_counts=sizes, values_read=values)
+        if own.knowing(
+            def_counts=def_counts, read_counts=sizes, values_read=values
+        ).unbound_readers:
+            _name_unbound(own, uses, self._entry(lines))
+        return own
 
     def _by_statement(
         self,
@@ -187,15 +185,10 @@ def _in_rows(values: list[int], sizes: list[int]) -> list[tuple[int, ...]]:
     return list(map(next, map(rows.__getitem__, sizes)))
 
 
-def _name_unbound(
-    forms: list[Form], sizes: list[int], values: list[int], uses: list[str], entry: str | None
-) -> None:
+def _name_unbound(statements: Statements, uses: list[str], entry: str | None) -> None:
     """A form that reads what nothing defines gets its names."""
-    stops, done = list(accumulate(sizes)), 0
-    with suppress(ValueError):
-        while True:
-            at = bisect_right(stops, values.index(UNBOUND, done))
-            own = uses[stops[at] - sizes[at] : stops[at]]
-            named = tuple([ENTRY if name == entry else name for name in own])
-            forms[at] = tuple.__new__(Form, (*forms[at][:6], named, *forms[at][7:]))
-            done = stops[at]
+    forms, firsts = statements.bare_forms, statements.first_reads
+    for at in statements.unbound_readers:
+        own = uses[firsts[at] : firsts[at + 1]]
+        named = tuple([ENTRY if name == entry else name for name in own])
+        forms[at] = tuple.__new__(Form, (*forms[at][:6], named, *forms[at][7:]))
