@@ -118,8 +118,10 @@ class Parser:
 
     def _unit(self, name: str, language: str, lines: Lines, resolved: Lines, repeat: int) -> Unit:
         differing = None if resolved is lines or resolved == lines else resolved
-        unit = Unit(name, language, lines, differing or lines)
-        return self._units.setdefault((name, language, lines, differing, repeat), unit)
+        key = name, language, lines, differing, repeat
+        return self._units.get(key) or self._units.setdefault(
+            key, Unit(name, language, lines, differing or lines)
+        )
 
 
 def _with_gaps(functions: list[Piece], line_count: int) -> list[Piece]:

@@ -53,7 +53,7 @@ def _in_one_row(parts: Collection[Statements]) -> Statements:
 
 
 class Program:
-    """The statements of several units, numbered on. Its lists may be theirs, and are not changed."""
+    """The statements of some units, numbered on. Its lists may be theirs, so none may change."""
 
     def __init__(self, module: Module, parsed: dict[Unit, Statements]) -> None:
         self.module = module

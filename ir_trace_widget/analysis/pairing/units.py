@@ -1,9 +1,9 @@
 """Which functions of two snapshots correspond, and which need no second look."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from ir_trace_widget.analysis.sequences import heaviest_chain
@@ -88,8 +88,10 @@ def _kept_units(before: Module, after: Module, was: StandIns, now: StandIns) -> 
     olds = [unit for unit in before.units if was.get(unit, unit).name in after.functions]
     news = [after.functions[was.get(unit, unit).name] for unit in olds]
     chain = heaviest_chain([after.start_of[u] for u in news], [len(u.lines) for u in olds])
-    old_anchors = [before.start_of[olds[at]] for at in chain]
-    new_anchors = [after.start_of[news[at]] for at in chain]
+    ranks = (
+        _ranks(before, {olds[at] for at in chain}),
+        _ranks(after, {news[at] for at in chain}),
+    )
     in_chain = {olds[at] for at in chain if olds[at] is news[at]}
     # Its text may stand while a name in it comes to mean another function.
     in_chain -= {unit for unit in was.keys() & in_chain if was[unit].resolved != now[unit].resolved}
@@ -98,12 +100,17 @@ def _kept_units(before: Module, after: Module, was: StandIns, now: StandIns) -> 
         for unit in before.units
         if unit in after.start_of
         and (unit in in_chain or not unit.name)
-        and bisect_left(old_anchors, before.start_of[unit])
-        == bisect_left(new_anchors, after.start_of[unit])
+        and ranks[0][unit] == ranks[1][unit]
         # Blank lines are all alike: beside a function that comes or goes, any of them might stay.
         and (unit.name or any(unit.lines) or len(before.units) == len(after.units))
     ]
     return [kept[at] for at in heaviest_chain([after.start_of[unit] for unit in kept])]
+
+
+def _ranks(module: Module, anchors: set[Unit]) -> dict[Unit, int]:
+    """For each unit, how many anchors lie above it."""
+    counts = accumulate(map(anchors.__contains__, module.units), initial=0)
+    return dict(zip(module.units, counts, strict=False))
 
 
 def _renamed(

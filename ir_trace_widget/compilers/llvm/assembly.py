@@ -91,7 +91,7 @@ def assemble(far: Lines, near: Lines, interval: Interval) -> Lines:
     }
     if doubtful:
         code = (line for key, lines in parts.items() for line in lines if key not in doubtful)
-        names = {name for line in code for name in _TYPE_OR_COMDAT.findall(line)}
+        names = set(_TYPE_OR_COMDAT.findall("\n".join(code)))
         for key in doubtful:
             parts.pop(key, None)
             if key in names or f"@{key[1:]}" in parts or (key[0] == "%" and key in own):

@@ -168,7 +168,7 @@ class DumpReader:
 
     def _read_below(self, text: str) -> tuple[Printed, Crash | None]:
         # Most passes change nothing. Keeping the texts as keys would keep much of the log.
-        key = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
+        key = hashlib.sha1(text.encode(errors="surrogatepass"), usedforsecurity=False).digest()
         if key in self._bodies:
             return self._bodies[key]
         crash = find_crash(text)

@@ -156,7 +156,7 @@ def _lacks_definitions(lines: Lines) -> bool:
 
 
 def mentioned(lines: Iterable[str]) -> set[str]:
-    return {name for line in lines if "@" in line for name in symbols(line)}
+    return set(symbols("\n".join([line for line in lines if "@" in line])))
 
 
 class Printed(NamedTuple):

@@ -7,7 +7,7 @@ same IR reads differently in a module's dump.
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 
 from rapidfuzz.distance import Levenshtein
@@ -15,9 +15,11 @@ from rapidfuzz.distance import Levenshtein
 from ir_trace_widget.compilers.llvm.bodies import Lines
 from ir_trace_widget.languages.llvm.lexing import is_attributes_comment
 from ir_trace_widget.languages.llvm.references import REFERENCE, Split, split_references
+from ir_trace_widget.plugin import Memo
 
-_NUMBER = re.compile(r"(?<=[%!#\n])\d+(?:: +; preds = .*)?")
-# Each starts with a literal, which makes the search several times as quick.
+# Each starts with a literal or a set of them, which makes the search several times as quick.
+_NUMBER = re.compile(r"[0-9](?<=[%!#\n].)[0-9]*(?:: +; preds = .*)?")
+_FROM_FIRST_MARK = re.compile(r'[!#";].*', re.DOTALL)
 _METADATA, _GROUP = re.compile(r"!\d+"), re.compile(r"#\d+")
 _LOCAL = re.compile(r"%[-\w$.]+")
 _LATCH = b",!llvm.loop!"
@@ -86,8 +88,15 @@ def _renamed(lines: Lines, moved: dict[str, str]) -> Lines:
     def image(found: re.Match[str]) -> str:
         return moved.get(found[0], found[0])
 
+    # Many lines end alike.
+    ends = Memo(partial(REFERENCE.sub, image))
     return tuple(
-        [REFERENCE.sub(image, line) if "!" in line or "#" in line else line for line in lines]
+        [
+            line[: end.start()] + ends[end[0]]
+            if ("!" in line or "#" in line) and (end := _FROM_FIRST_MARK.search(line))
+            else line
+            for line in lines
+        ]
     )
 
 

@@ -16,18 +16,10 @@ from ir_trace_widget.compilers.llvm.assembly import (
 )
 from ir_trace_widget.compilers.llvm.banners import Dump
 from ir_trace_widget.compilers.llvm.bodies import Body, Lines, Shape, loop_blocks, mentioned
-from ir_trace_widget.compilers.llvm.loops import (
-    ControlFlow,
-    Spliced,
-    find_loop,
-    has_lost_flags,
-    similarity,
-    splice_loop,
-)
+from ir_trace_widget.compilers.llvm.loops import ControlFlow, find_loop, has_lost_flags, similarity
 from ir_trace_widget.compilers.llvm.numbering import Numbering, cited, sketch
-from ir_trace_widget.languages.llvm.lexing import (
-    LOOP_TITLE,
-)
+from ir_trace_widget.compilers.llvm.splicing import Spliced, splice_loop
+from ir_trace_widget.languages.llvm.lexing import LOOP_TITLE
 from ir_trace_widget.plugin import Memo, Snapshot, SnapshotPool
 
 _SAME_LOOP = 0.5
@@ -178,8 +170,9 @@ class Program:
         found = spliced = None
         if function and not dump.is_cut_off:
             if function is not self._flow.lines:
-                is_spliced = self._spliced and self._spliced.function is function
-                self._flow = ControlFlow(function, self._spliced if is_spliced else None)
+                if self._spliced and self._spliced.function is not function:
+                    self._spliced = None
+                self._flow = ControlFlow(function, self._spliced.blocks if self._spliced else ())
             found = find_loop(self._flow, body.snapshot.lines, header, is_same_pass=is_again)
         other = None
         if found:
@@ -187,7 +180,7 @@ class Program:
             other = self._loop_snapshot(lines, dump.scope)
         if found and len(self._flow.lines) <= self._splice_budget:
             self._splice_budget -= len(self._flow.lines)
-            spliced = splice_loop(self._flow, found.loop, body.snapshot.lines)
+            spliced = splice_loop(self._flow, found.loop, body.snapshot.lines, self._spliced)
         is_printed = False
         if last and last.lines[0] == own.lines[0] and other != own:
             if found:
