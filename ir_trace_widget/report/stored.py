@@ -36,11 +36,7 @@ class Payload(TypedDict):
 
 
 def pack(data: Json) -> str:
-    try:
-        text = orjson.dumps(data, default=list, option=orjson.OPT_NON_STR_KEYS)
-    except orjson.JSONEncodeError:
-        # It is several times as quick, but refuses lone surrogates and integers over 64 bits.
-        text = json.dumps(data, separators=(",", ":"), allow_nan=False).encode()
+    text = json.dumps(data, separators=(",", ":"), allow_nan=False).encode()
     compressor = zlib.compressobj(4, wbits=_GZIP)
     return base64.b64encode(compressor.compress(text) + compressor.flush()).decode()
 

@@ -46,14 +46,15 @@ def gzip_seconds(*files):
     return min(times)
 
 
-def measured(script, *arguments):
+def measured(script, *arguments, **variables):
     """The round of least CPU time, as for gzip: a neighbour on the host only ever adds some."""
-    return min((one_round(script, arguments) for _ in range(3)), key=lambda each: each["cpu"])
+    rounds = (one_round(script, arguments, variables) for _ in range(3))
+    return min(rounds, key=lambda each: each["cpu"])
 
 
-def one_round(script, arguments):
+def one_round(script, arguments, variables):
     """What the script prints, and the peak memory of its process and its workers together."""
-    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | variables
     command = [sys.executable, "-c", script, *map(str, arguments)]
     process, peak = psutil.Popen(command, cwd=ROOT, env=env, stdout=subprocess.PIPE), 0
     while process.poll() is None:
@@ -72,6 +73,9 @@ def run(bench):
     first, whole = measured(FIRST_PICTURE, log), measured(PAGE, log, page)
     bench.ratio("from load to a widget's first picture / gzip", first["cpu"], gzip, at_most=5)
     bench.ratio("a complete page / gzip", whole["cpu"], gzip, at_most=20)
+    # Where two cores are threads of one, each slows the other, which gzip alone does not feel.
+    alone = measured(PAGE, log, page, LOKY_MAX_CPU_COUNT="1")
+    bench.ratio("the same in one process / gzip", alone["cpu"], gzip, at_most=20)
     times = whole["saving_wall"], whole["saving_cpu"]
     bench.ratio("save: wall time / CPU time", *times, at_most=0.7)
     bench.figure("peak memory / the log", whole["bytes"] / log.stat().st_size, "x", at_most=10)
