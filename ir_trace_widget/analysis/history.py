@@ -105,7 +105,9 @@ class HistoryWalk:
             position = state.latest_making(place.unit, range(chain.hops.start, cursor))
             if position is None and chain.fork:
                 name, cursor = chain.fork
-                if state.latest_making(place.unit, state.chains[name].hops) is not None:
+                parent = state.chains[name]
+                is_made = state.latest_making(place.unit, parent.hops) is not None
+                if is_made or place.unit in parent.opening:
                     continue
             if position is None:
                 if first := chain.opening.get(place.unit):

@@ -8,7 +8,7 @@ ranges and comparison all read these hops.
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -84,21 +84,33 @@ class ProgramState:
         for name, indices in members.items():
             start = len(self.hops)
             chain = _Walk(self, indices).chain
-            chain.hops, chain.fork = range(start, len(self.hops)), self._fork(indices[0], chain)
+            chain.hops = range(start, len(self.hops))
+            chain.fork = self._fork(indices[0], chain, members)
             self.chains[name] = chain
             if not chain.fork:
                 self._by_program[steps[indices[0]].program].append(name)
 
-    def _fork(self, first: int, chain: Chain) -> tuple[str, int] | None:
+    def _fork(
+        self, first: int, chain: Chain, members: Mapping[str, Sequence[int]]
+    ) -> tuple[str, int] | None:
         own = [unit for unit, (index, _) in chain.opening.items() if index == first and unit.name]
         for name in reversed(self._by_program[self.steps[first].program][-_MAX_PARENTS:]):
             other = self.chains[name]
-            # The same input again is another compile.
-            for position in () if other.opening.keys() & own else reversed(other.hops):
+            if other.opening.keys() & own:
+                # The same input again is another compile, unless the first has yet to change it.
+                is_running = members[name][-1] > first and self._is_idle(other, until=first)
+                passes = (self.steps[index].name for index in members[name])
+                if is_running and self.steps[first].name not in passes:
+                    return name, other.hops.start
+                continue
+            for position in reversed(other.hops):
                 hop = self.hops[position]
                 if hop.step < first and hop.after.start_of.keys() & own:
                     return name, position + 1
         return None
+
+    def _is_idle(self, chain: Chain, until: int) -> bool:
+        return not chain.hops or self.hops[chain.hops.start].step > until
 
     def pairing(self, hop: Hop) -> Pairing:
         return self.analyzer.pairing_for(hop.task)

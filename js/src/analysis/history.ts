@@ -119,7 +119,8 @@ export class HistoryWalk {
       const position = state.latestMaking(place.unit, { start: chain.start, stop: cursor });
       if (position === undefined) {
         const parent = chain.fork && state.chains.get(chain.fork[0]);
-        if (chain.fork && parent && state.latestMaking(place.unit, parent) !== undefined) {
+        const isMade = parent && state.latestMaking(place.unit, parent) !== undefined;
+        if (chain.fork && (isMade || parent?.opening.has(place.unit))) {
           [name, cursor] = chain.fork;
           continue;
         }

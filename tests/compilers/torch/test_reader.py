@@ -63,6 +63,12 @@ def test_a_comparison_lists_the_stages_in_their_order(dump):
     assert compared == [step.name for step in trace.steps]
 
 
+def test_the_scheduler_starts_from_a_graph_that_no_stage_has_changed(dump):
+    trace = irt.load(dump / "debug")
+    [first, *_] = trace.history(3, line=4, side="before")
+    assert (first.kind, first.step.name) == ("input", "fx_graph_readable")
+
+
 def test_a_log_beside_a_debug_folder_gains_the_schedulers_stages():
     found = programs(irt.load(MLP))
     ending = ["inductor_post_grad_graph", "ir_pre_fusion", "ir_post_fusion", "inductor_output_code"]
