@@ -190,6 +190,34 @@ def test_history_goes_back_to_the_final_machine_ir(compiler, flags):
     assert [trace.history(1, line)[0].line for line in news] == [line - 1 for line in olds]
 
 
+def test_instructions_that_are_printed_under_an_alias_keep_their_order():
+    ir = """target triple = "aarch64-linux-gnu"
+    define i32 @f(i32 %a, i32 %b) nounwind !dbg !3 {
+      %r = srem i32 %a, %b, !dbg !DILocation(line: 0, scope: !3)
+      %above = icmp sgt i32 %r, 0, !dbg !4
+      %below = icmp slt i32 %r, 0, !dbg !4
+      %sign = icmp slt i32 %b, 0, !dbg !4
+      %off = select i1 %sign, i1 %above, i1 %below, !dbg !4
+      %more = select i1 %off, i32 %b, i32 %r, !dbg !DILocation(line: 0, scope: !3)
+      ret i32 %more, !dbg !DILocation(line: 9, scope: !3)
+    }
+    !llvm.dbg.cu = !{!0}
+    !llvm.module.flags = !{!2}
+    !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, emissionKind: FullDebug)
+    !1 = !DIFile(filename: "f.c", directory: "")
+    !2 = !{i32 2, !"Debug Info Version", i32 3}
+    !3 = distinct !DISubprogram(name: "f", file: !1, scopeLine: 1, type: !5, unit: !0)
+    !4 = !DILocation(line: 3, column: 7, scope: !3)
+    !5 = !DISubroutineType(types: !{})"""
+    command = [program("llc-22"), "-print-after=unpack-mi-bundles"]
+    done = subprocess.run(command, input=ir, capture_output=True, text=True, check=True)
+    machine = re.sub(r".*IR Dump.*\n", "", done.stderr)
+    trace, news = trace_of(machine, done.stdout), lines_of(done.stdout, r"^\t[a-z]")
+    assert lines_of(done.stdout, r"^\tcset")
+    olds = lines_of(machine, r"^  (?!DBG_|liveins|successors)\S")
+    assert [trace.history(1, line)[0].line for line in news] == olds
+
+
 @every_compiler
 def test_a_file_that_is_cut_or_shuffled_is_still_read(compiler):
     lines, chance = compiled(compiler, "-g").split("\n")[:400], random.Random(2)

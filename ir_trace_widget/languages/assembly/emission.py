@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator
 from itertools import pairwise
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Levenshtein
 
 from ir_trace_widget.languages.assembly.locations import LOC
 from ir_trace_widget.languages.machine.locations import line_frames
@@ -25,7 +25,7 @@ def emitted_from(
         return {}
     olds, news = dict(_machine_keys(machine)), dict(_assembly_keys(unit, assembly, action))
     old_places, new_places = list(olds), list(news)
-    edits = Indel.editops(list(olds.values()), list(news.values()))
+    edits = Levenshtein.editops(list(olds.values()), list(news.values()))
     alike = [
         (run.a + at, run.b + at) for run in edits.as_matching_blocks() for at in range(run.size)
     ]
