@@ -1,5 +1,6 @@
 """Counting operations and changed rows. The viewer's two counts.ts count the same way."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -65,9 +66,11 @@ def delta(before: dict[str, int], after: dict[str, int]) -> dict[str, int]:
 
 
 def output_count(parser: Parser, unit: Unit) -> int:
-    """How many values a function's last return gives."""
+    """How many values a function's last return gives, or the statement marked as its result."""
+    result = language_named(unit.language).graph_rules.result
     for form in reversed(parser.statements(unit).bare_forms):
-        if form.kind == Kind.OPERATION and is_return(form.opcode):
+        is_marked = result and re.search(result, form.operation)
+        if form.kind == Kind.OPERATION and (is_marked or is_return(form.opcode)):
             return parser.syntaxes[unit.language].output_count(form)
     return 0
 

@@ -75,9 +75,9 @@ class Summary(View):
         side = "before" if self._last.missing == "after" else "after"
         subject = self._function or self._store.record.title
         where = f"{subject} {side} step {record_of(self._last).label}"
-        return (
-            f"{where}: {counted(self.node_count, 'node')}, {counted(self.output_count, 'output')}"
-        )
+        # Assembly and kernels give results that no return names.
+        outputs = f", {counted(self.output_count, 'output')}" if self.output_count else ""
+        return f"{where}: {counted(self.node_count, 'node')}{outputs}"
 
     def _table(self) -> Table:
         rows = [

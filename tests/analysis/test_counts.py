@@ -51,6 +51,13 @@ def test_counts_are_those_of_fhelium(program):
             {"MOV32rr": 1},
             0,
         ),
+        (
+            "hlo",
+            "ENTRY %f {\n  %a = s8[] parameter(0)\n  ROOT %t = (s8[], s8[]) tuple(%a, %a)\n}",
+            {"parameter": 1, "tuple": 1},
+            2,
+        ),
+        ("hlo", "ENTRY %f {\n  ROOT %a = s8[] parameter(0)\n}", {"parameter": 1}, 1),
         ("plain", "some\nwords", {}, 0),
     ],
 )
@@ -61,3 +68,4 @@ def test_nodes_and_outputs_in_each_language(language, text, histogram, outputs):
         histogram,
         outputs,
     )
+    assert ("output" in str(summary)) == bool(outputs)

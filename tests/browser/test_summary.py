@@ -29,7 +29,7 @@ def test_the_browser_counts_as_python_does(show, sample, whole_run):
     page = show(summary, height=2000)
     totals = page.locator(".summary-totals")
     expect(totals).to_contain_text(f"{summary.node_count} node")
-    expect(totals).to_contain_text(f"{summary.output_count} output")
+    assert (f"{summary.output_count} output" in totals.inner_text()) == bool(summary.output_count)
     assert summary.histogram
     assert [(name, int(count), int(change or 0)) for name, count, change in rows(page)] == [
         (name, summary.histogram.get(name, 0), summary.delta.get(name, 0))

@@ -52,6 +52,9 @@ class HloSyntax(Syntax):
         forms = [self._unanchored[at] if anchors[at.anchor] > 1 else at for at in forms]
         return in_one_scope(forms, list(range(len(forms) + 1)), is_function=bool(unit.name))
 
+    def output_count(self, form: Form) -> int:
+        return form.operand_count if form.opcode == "tuple" else 1
+
     def restated(
         self, before: Module, after: Module
     ) -> tuple[Mapping[Unit, Unit], Mapping[Unit, Unit]]:

@@ -51,7 +51,7 @@ function Summary({ viewer, pairing }: { viewer: Viewer; pairing: Pairing }) {
           <b>{counted(nodes, "node")}</b>
           {nodes !== nodesBefore && ` (${formatNumber(nodesBefore)} before)`}
         </span>
-        <b>{counted(outputs, "output")}</b>
+        {outputs > 0 && <b>{counted(outputs, "output")}</b>}
         {facts?.fingerprint && (
           <span>
             Fingerprint <code>{facts.fingerprint}</code>
