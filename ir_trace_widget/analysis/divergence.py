@@ -63,13 +63,14 @@ class RunPair:
         self.runs, self._judge = (left, right), Judge(left.state.analyzer, ignored)
         self._aligned, self._shuffled = align_steps(left, right)
         self._inputs = [run.input() if run.steps else None for run in self.runs]
+        # What a branch starts from has been compared where it was made.
+        self._is_branch = all(run.steps and run.is_fork for run in self.runs)
         self.rows = list(self._rows())
         self._places = {row: place for place, row in enumerate(self.rows)}
         self._found = cache(self._finding)
 
     def _rows(self) -> Iterator[Row]:
-        # What a branch starts from has been compared where it was made.
-        if all(self._inputs) and not all(run.is_fork for run in self.runs):
+        if all(self._inputs) and not self._is_branch:
             yield Row("input")
         covered: defaultdict[tuple[int, int], set[str]] = defaultdict(set)
         rows = [Row("pass", *pair, self._scope(*pair)) for pair in self._aligned]
@@ -199,7 +200,8 @@ class RunPair:
     def _ahead(self, row: Row) -> Finding | None:
         """Of what the pass was given. It counts only where no row before it differs."""
         is_paired = row.left is not None and row.right is not None
-        finding = self._at(row, "before") if is_paired else None
+        is_given = self._is_branch and row == self.rows[0]
+        finding = self._at(row, "before") if is_paired and not is_given else None
         return finding._replace(cause="before") if finding and finding.cause else finding
 
     def _at(self, row: Row, side: Side) -> Finding | None:

@@ -132,11 +132,14 @@ class HistoryWalk:
             events = self._edit(
                 hop, changes, place, next((at for at in links if at.call >= 0), None)
             )
+            source = self._place(hop.before, image)
+            is_piece = self._is_piece(source, place, pairing.heirs.get(image, []))
+            events = [_beyond(event, is_piece) for event in events]
             # What else went into it, where the compiler says so.
             events += [
                 self._linked(hop, at, pairing.known, "before") for at in links if at.is_stated
             ]
-            return _Crossing(events, self._place(hop.before, image))
+            return _Crossing(events, source, is_piece)
         if links:
             link = links[0]
             others = [
@@ -203,7 +206,9 @@ class HistoryWalk:
             other = self._place(hop.after, image)
             own = next((at for at in links if at.after == image and at.call >= 0), None)
             others = [each for each in copies if each.place != other]
-            return _Crossing(self._edit(hop, changes, other, own) + others, other)
+            is_piece = self._is_piece(place, other, links)
+            edits = [_beyond(event, is_piece) for event in self._edit(hop, changes, other, own)]
+            return _Crossing(edits + others, other, is_piece)
         if links:
             first = self._linked(hop, links[0], hop.after, "after")
             return _Crossing(
@@ -211,6 +216,16 @@ class HistoryWalk:
             )
         event = _event(hop, "unknown" if pairing.is_translation else "removed", place)
         return _Crossing([event._replace(side="before")], None)
+
+    def _is_piece(self, old: Place, new: Place, heirs: list[Link]) -> bool:
+        """Of the other operations that one was expanded into, any might have been its pair."""
+        is_expanded = any(link.kind == "expanded" and not link.is_stated for link in heirs)
+        return is_expanded and self._verb(old) != self._verb(new)
+
+    def _verb(self, place: Place) -> str:
+        """Its opcode, less the dialect."""
+        statements = self._parser.statements(place.unit)
+        return statements.forms[statements.at_line(place.offset)].opcode.rpartition(".")[2]
 
     def _edit(
         self, hop: Hop, changes: int, place: Place, inlined: Link | None

@@ -191,13 +191,25 @@ class Comparison(View):
             return ""
         runs = [run for pair in self._pairs for run in pair.runs]
         is_open = not all(run.is_seen_to_the_end for run in runs)
-        ending = f" They end the same{', as far as their dumps go' if is_open else ''}."
+        healer = self._rejoining()
+        again = f"agree again after step {healer.number} {healer.name}, and " if healer else ""
+        ending = f" They {again}end the same{', as far as their dumps go' if is_open else ''}."
         steps = (store_of(each).record.steps for each in (self.a, self.b))
         left, right = (Counter((step.name, step.scope) for step in run) for run in steps)
         threads = language_named(_record(self.steps[0]).after.language).advice.threads
         if left == right and threads:
             ending += f" To rule out the order of threads, {threads}."
         return ending
+
+    def _rejoining(self) -> AlignedStep | None:
+        """The pass that follows the last difference, if both its results are printed."""
+        *_, last = (step for step in self.steps if step.diverges)
+        for step in self.steps[self.steps.index(last) + 1 :]:
+            if step._pair is last._pair and step.scope in ("", last.scope):
+                finding = _finding(step)
+                is_seen = finding.is_compared and not (finding.is_inferred or finding.open)
+                return step if is_seen and step.a and step.b else None
+        return None
 
     def _scene(self) -> Scene:
         first = {"step": self.first_divergence.number} if self.first_divergence else {}

@@ -124,7 +124,29 @@ class MemoryPlans(View, Sequence[MemoryPlan]):
 
     def _table(self) -> Table:
         notes = dict.fromkeys(note for plan in self for note in plan.notes)
-        return plans_table(" ".join([f"Memory {self._headline()}.", *notes]), self)
+        return plans_table(" ".join([self._introduction(), *notes]), self)
+
+    def _introduction(self) -> str:
+        """A script compiles many programs, and its last is seldom its largest."""
+        store, own = store_of(self.step), record_of(self.step).program
+        planners = Planners(store.analyzer.parser, store.record.steps)
+        lasts = {
+            step.program: (step, memory)
+            for step in store.record.steps
+            if step.program != own and (memory := planners.memory_of(step))
+        }
+        arenas = [
+            (plan.arena_bytes, step.number, step.program)
+            for step, memory in lasts.values()
+            for plan in planners.plans(memory, step.after)
+        ]
+        size, number, program = max(arenas, default=(0, 0, ""))
+        if size <= max((plan.arena_bytes for plan in self), default=0):
+            return f"Memory {self._headline()}."
+        return (
+            f"Memory {self._headline()}. Another program has a larger plan: "
+            f"{program} takes {size:,} bytes after step {number}."
+        )
 
     def _headline(self) -> str:
         counts = f"{counted(len(self), 'plan')}, {counted(len(self.conflicts), 'conflict')}"
@@ -137,6 +159,12 @@ class MemoryPlans(View, Sequence[MemoryPlan]):
 
     def __repr__(self) -> str:
         return f"<MemoryPlans {self._headline()}>"
+
+
+def in_detail(plans: MemoryPlans) -> str:
+    """Every buffer of each."""
+    has_program = record_of(plans.step).program
+    return "\n\n".join([plans._introduction()] * bool(has_program) + list(map(str, plans)))
 
 
 def memory_of(

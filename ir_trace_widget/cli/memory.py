@@ -34,6 +34,7 @@ def _capacity(text: str) -> tuple[str, int]:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from ir_trace_widget.api.memory import in_detail
     from ir_trace_widget.api.output import memory_json
 
     given = dict(arguments.capacity or ())
@@ -44,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
     side = arguments.side
     plans = trace.memory(arguments.step, arguments.function, side=side, capacities=capacities)
     is_detailed = arguments.function or len(plans) == 1
-    text = "\n\n".join(map(str, plans)) if is_detailed else None
+    text = in_detail(plans) if is_detailed else None
     dumps.answer(plans, arguments, lambda: memory_json(plans, side), text)
     if arguments.exit_code and all(plan.capacity is None for plan in plans):
         say("note: overflow was not checked, as dumps record no capacities; give --capacity")

@@ -306,6 +306,8 @@ class LocationRules:
     """Whether they depend on text outside a function that `Syntax.resolve` does not spell out."""
     is_cited: bool = False
     """Whether a dump may cite them without defining them. Equal `debug` texts then share one."""
+    heading: str = ""
+    """Matches a line that gives the location of the statements below it."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ def plans_table(caption: str, plans: Sequence[Plan]) -> Table:
     rows = [
         (
             *(plan.function, plan.space, len(plan.buffers)),
-            *(f"{size:,}" for size in (plan.arena_bytes, plan.peak_bytes, plan.saved_bytes)),
+            *(f"{size:,}" for size in (plan.arena_bytes, plan.peak_bytes, _saved(plan))),
             len(plan.conflicts),
         )
         for plan in plans
@@ -82,9 +82,14 @@ def conflict_table(plans: Sequence[Plan]) -> Table:
     return Table("Conflicts", ("function", "space", "lines", "fault"), rows)
 
 
+def _saved(plan: Plan) -> int:
+    """Padding can make an arena larger than its values."""
+    return max(plan.saved_bytes, 0)
+
+
 def _describe(plan: Plan) -> str:
     capacity = "" if plan.capacity is None else f" of {plan.capacity:,}"
-    saving = f"reuse saves {max(plan.saved_bytes, 0):,} of {plan.unshared_bytes:,}"
+    saving = f"reuse saves {_saved(plan):,} of {plan.unshared_bytes:,}"
     if plan.claim:
         saving += f" (the dump claims {plan.claim.saved_bytes:,} of {plan.claim.unshared_bytes:,})"
     facts = (

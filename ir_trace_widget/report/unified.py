@@ -1,11 +1,14 @@
 """Unified diffs, of plain lines or of pairs with some changes ignored."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ir_trace_widget.analysis.changes import DELETED
 from ir_trace_widget.analysis.pairing.result import Pairing, Run, stretches
 from ir_trace_widget.analysis.sequences import align
 from ir_trace_widget.model.statements import Module
+from ir_trace_widget.registry import language_named
 
 
 class Line(NamedTuple):
@@ -46,10 +49,11 @@ def paired_lines(pairing: Pairing, runs: list[Run], ignored: int) -> list[Line]:
     new = min((run.after for run in runs if run.after_count), default=0)
     lines: list[Line] = []
     added: list[Line] = []
+    shown = {run for run in runs if run.changes & ~ignored} | _headings(pairing.before, runs)
     for leaving, arriving, aligned in stretches(pairing, runs):
         both = [aligned] if aligned else []
         for run in leaving + both:
-            if run.changes & ~ignored or (run.is_paired and run is not aligned):
+            if run in shown or (run.is_paired and run is not aligned):
                 olds = range(run.before, run.before + run.before_count)
                 lines += [
                     Line("-", before[at], at, added[0].after if added else new) for at in olds
@@ -57,7 +61,7 @@ def paired_lines(pairing: Pairing, runs: list[Run], ignored: int) -> list[Line]:
                 old = olds.stop
         for run in arriving + both:
             news = range(run.after, run.after + run.after_count)
-            if run.changes & ~ignored or (run.is_paired and run is not aligned):
+            if run in shown or (run.is_paired and run is not aligned):
                 added += [Line("+", after[at], old, at) for at in news]
             else:
                 # Additions wait so that each stretch of changes lists its deletions first.
@@ -69,6 +73,19 @@ def paired_lines(pairing: Pairing, runs: list[Run], ignored: int) -> list[Line]:
                 old += run.before_count
             new = news.stop
     return lines + added
+
+
+def _headings(before: Module, runs: list[Run]) -> set[Run]:
+    """Without their own, removed statements would stand under another line's location."""
+    removed = {run.before for run in runs if run.changes & DELETED}
+    found = set()
+    for run in runs:
+        if run.changes and run.before_count and run.before + run.before_count in removed:
+            unit, offset = before.locate(run.before + run.before_count - 1)
+            heading = language_named(unit.language).locations.heading
+            if heading and re.match(heading, unit.lines[offset]):
+                found.add(run)
+    return found
 
 
 def unified(lines: list[Line], context: int) -> Iterator[str]:

@@ -134,3 +134,12 @@ def test_a_long_table_lists_where_the_difference_changes():
         ["(input)", "1 edited, and likewise in the next 27"],
         ["p28", "2 edited, and likewise in the next 2"],
     ]
+
+
+def test_the_pass_that_erases_a_difference_is_named():
+    def run(*texts):
+        names = ["input", "fold", "idle", "simplify", "last"]
+        return irt.Trace.from_snapshots(list(zip(names, texts, strict=True)))
+
+    a, b = (run("x = f(1)", *[f"x = f({each})"] * 2, *["x = 0"] * 2) for each in (2, 3))
+    assert "They agree again after step 3 simplify, and end the same" in repr(irt.compare(a, b))

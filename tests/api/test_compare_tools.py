@@ -139,7 +139,7 @@ def test_an_edit_is_found_if_it_is_printed_and_else_the_verdict_says_what_is_not
         comparison = irt.compare(run(pipeline, style)[0], run(pipeline, style, edit)[0])
         assert bool(comparison.first_divergence) == is_printed(pipeline, style, edit), edit
         assert comparison.first_divergence or "Not compared: " in repr(comparison)
-        assert "They end the same." not in repr(comparison)
+        assert "end the same." not in repr(comparison)
 
 
 @pytest.mark.parametrize(

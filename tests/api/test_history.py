@@ -102,3 +102,17 @@ def test_the_pass_that_made_the_very_statement_is_named_first():
         "It was created by 7 FlattenCallExpr, expanded (inferred) from one that was in the input. "
         "Retyped by 11 ConvertTensorToTileOps.\n"
     ) in str(history)
+
+
+def test_one_piece_of_an_expansion_is_only_a_guess():
+    def function(*body):
+        lines = "".join(f'  {line} : i8 loc("f.py":{at}:1)\n' for at, line in body)
+        return f"func.func @f(%a: i8) {{\n{lines}}}"
+
+    before = function((2, "%0 = a.rotate %a"), (3, "%1 = a.neg %0"), (4, "return %1"))
+    pieces = [(2, "%0 = b.shl %a"), (2, "%1 = b.shr %a"), (2, "%2 = b.or %0, %1")]
+    after = function(*pieces, (3, "%3 = b.neg %2"), (4, "return %3"))
+    trace = irt.Trace.from_snapshots([("input", before), ("lower", after)], language="mlir")
+    forward = [trace.history(1, line, side="before")[-1] for line in (2, 3)]
+    assert [each.inferred for each in forward] == [True, False]
+    assert [trace.history(1, line)[0].inferred for line in (2, 3, 4, 5)] == [True] * 3 + [False]

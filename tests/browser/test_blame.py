@@ -57,3 +57,13 @@ def test_what_is_inferred_says_so_and_a_narrow_diff_keeps_its_room(show):
     expect(own.locator(".blame b")).to_have_text("~11")
     assert "(inferred)" in own.locator(".blame button").first.get_attribute("title")
     assert own.locator(".blame").bounding_box()["width"] < own.bounding_box()["width"] / 7
+
+
+def test_history_names_the_maker_and_leaves_the_clicked_line_in_sight(show):
+    first = program("return x")
+    second = program(*(f"sync({at})" for at in range(60)), "return x")
+    page = show(trace_of(("fence", first, second)), height=500)
+    bottom = page.locator(".pane").last.bounding_box()
+    page.mouse.click(bottom["x"] + bottom["width"] - 40, bottom["y"] + bottom["height"] - 25)
+    expect(page.locator(".history-heading")).to_contain_text("made by 1 fence")
+    expect(page.locator(".cell-selected").last).to_be_in_viewport(ratio=0.9)

@@ -126,3 +126,11 @@ def test_a_fused_node_holds_its_members_which_read_each_others_buffers():
     )
     assert [statements.parents[at] for at in (first, second)] == [group, group]
     assert definers(statements, second) == [first]
+
+
+def test_a_removed_node_is_printed_under_its_own_source_line():
+    kept = ["# File: m.py:7 in forward, code: x.relu()", "b = torch.relu(x)", "return b"]
+    gone = ["# File: m.py:6 in forward, code: y.neg()", "a = torch.neg(y)"]
+    texts = [("input", graph(*gone, *kept)), ("dce", graph(*kept))]
+    diff = irt.Trace.from_snapshots(texts, language="fx").diff(1).unified(ignore=["debug"])
+    assert [line[1:].strip() for line in diff.splitlines() if line[0] == "-"] == gone

@@ -155,7 +155,8 @@ class _Assignment:
             (*map(self._line, self._schedule), self._last_line),
             live_bytes,
             sum(each.size for each in allocations),
-            sum(each.size for each in buffers),
+            # A loop's own names for its arrays would need no bytes of their own.
+            sum(each.size for each in buffers if each.role != "carried"),
             allows_in_place=True,
             notes=(*self._notes(allocations), *notes),
         )

@@ -42,7 +42,7 @@ _CLONES = (
     "XLA renames what it clones. Clones are traced to their originals by name, "
     "operation and operands."
 )
-_ONLY_CHANGES = "XLA dumped only the passes that reported a change. The pattern .+ dumps them all."
+_ONLY_CHANGES = "XLA dumped only passes that reported a change. For all: --xla_dump_hlo_pass_re=.+"
 
 Files = Mapping[str, Entry]
 """One module's files, by what follows `module_NNNN.` in their names."""

@@ -2,13 +2,18 @@
 
 from ir_trace_widget.plugin import Grammar, GraphRules, Language, Lazy, LocationRules
 
+
+def _located(cure: str) -> LocationRules:
+    return LocationRules(cure, has_tables=True, heading=r"\s*\.loc\s")
+
+
 PTX = Language(
     "ptx",
     r"^\.version \d+\.\d+\s+\.target sm_",
     (".ptx",),
     numbered=True,
     parser=Lazy(__name__, "ptx.PtxSyntax"),
-    locations=LocationRules("compile with line information, as with -lineinfo", has_tables=True),
+    locations=_located("compile with line information, as with -lineinfo"),
     priority=15,
     is_input=False,
     grammar=Grammar(
@@ -31,7 +36,7 @@ AMDGCN = Language(
     (".amdgcn",),
     numbered=True,
     parser=Lazy(__name__, "amdgcn.AmdgcnSyntax"),
-    locations=LocationRules("compile with -g or -gline-tables-only", has_tables=True),
+    locations=_located("compile with -g or -gline-tables-only"),
     priority=15,
     is_input=False,
     grammar=Grammar(
@@ -56,7 +61,7 @@ def _cpu(name: str, parser: str, signature: str, comment: str, registers: str) -
         () if registers else (".s",),
         numbered=True,
         parser=Lazy(__name__, parser),
-        locations=LocationRules("compile with -g", has_tables=True),
+        locations=_located("compile with -g"),
         priority=16 if registers else 17,
         is_input=False,
         grammar=Grammar(

@@ -6,7 +6,9 @@ FX = Language(
     "fx",
     r";  (?:\w+ = )+None$|^class (?:GraphModule|<lambda>)\(torch\.nn\.Module\):$",
     parser=Lazy(__name__, "syntax.FxSyntax"),
-    locations=LocationRules("print the graph with print_readable(), or verbose=True"),
+    locations=LocationRules(
+        "print the graph with print_readable(), or verbose=True", heading=r"\s*# File: "
+    ),
     priority=55,
     indented=True,
     is_input=False,

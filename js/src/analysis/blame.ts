@@ -3,7 +3,7 @@
 import type { Side } from "../payload/format";
 import type { Unit } from "../payload/module";
 import type { Trace } from "../payload/trace";
-import { type HistoryEvent, HistoryWalk } from "./history";
+import { type HistoryEvent, HistoryWalk, isEdit, isMaking } from "./history";
 
 export interface Blamed {
   made: HistoryEvent;
@@ -25,10 +25,8 @@ export function blameOf(
     const start = walk.start(step, side, place);
     let changed: HistoryEvent | undefined;
     for (const event of start ? walk.backward(...start) : []) {
-      if (["changed", "moved"].includes(event.kind)) changed ??= walk.asShown(event);
-      else if (event.side === "after" || event.isBetweenPasses || event.kind === "input") {
-        return { made: walk.asShown(event), changed };
-      }
+      if (isEdit(event)) changed ??= walk.asShown(event);
+      else if (isMaking(event)) return { made: walk.asShown(event), changed };
     }
     const plain = { changes: 0, isInferred: false, isBetweenPasses: false };
     return { made: { ...plain, step, kind: "unknown", side, place }, changed };

@@ -22,6 +22,8 @@ export interface HistoryEvent {
 
 export interface History {
   events: HistoryEvent[];
+  /** The one that made this very statement. Earlier ones are of what it was made from. */
+  made?: HistoryEvent;
   /** The statement's line in every unit that ever held it. */
   track: Map<Unit, number>;
 }
@@ -46,8 +48,9 @@ export function historyOf(
 ): History {
   const walk = new HistoryWalk(trace, ignored);
   const start = walk.start(step, side, shown);
+  const earlier = start ? [...walk.backward(...start)].reverse() : [];
   const events: HistoryEvent[] = start
-    ? [...[...walk.backward(...start)].reverse(), ...walk.forward(...start)]
+    ? [...earlier, ...walk.forward(...start)]
     : [{ ...PLAIN, step, kind: "unknown", side, place: shown }];
   const track = new Map([[shown.unit, shown.offset], ...walk.track]);
   for (const { whole, index } of trace.steps) {
@@ -58,7 +61,18 @@ export function historyOf(
       if (place) entryOf(track, place.unit, () => place.offset);
     }
   }
-  return { events: events.map((event) => walk.asShown(event)), track };
+  const listed = events.map((event) => walk.asShown(event));
+  return { events: listed, made: listed[earlier.findLastIndex(isMaking)], track };
+}
+
+export function isEdit({ kind }: HistoryEvent): boolean {
+  return kind === "changed" || kind === "moved";
+}
+
+/** The other links only name what else went into a statement. */
+export function isMaking(event: HistoryEvent): boolean {
+  const isOwn = event.side === "after" || event.isBetweenPasses || event.kind === "input";
+  return isOwn && !isEdit(event);
 }
 
 /** For each line of a part, such as a loop, its line in the function, or -1. */
@@ -144,7 +158,10 @@ export class HistoryWalk {
     if (image >= 0) {
       const inlined = links.find(({ call }) => call >= 0);
       const edits = this.edit(hop, pairing.runAt("after", line).changes, place, inlined);
-      return { events: [...edits, ...stated(links)], place: pairing.before.statementAt(image) };
+      const source = pairing.before.statementAt(image);
+      const isInferred = isPiece(source, place, pairing.linksAt("before", image));
+      const events = [...beyond(edits, isInferred), ...stated(links)];
+      return { events, place: source, isInferred };
     }
     if (!links.length)
       return { events: [event(hop, pairing.isTranslation ? "unknown" : "created", place)] };
@@ -217,7 +234,8 @@ export class HistoryWalk {
       const inlined = links.find(({ after, call }) => after === image && call >= 0);
       const edits = this.edit(hop, pairing.runAt("before", line).changes, other, inlined);
       const others = copies(links).filter((each) => !isSame(each.place, other));
-      return { events: [...edits, ...others], place: other };
+      const isInferred = isPiece(place, other, links);
+      return { events: [...beyond(edits, isInferred), ...others], place: other, isInferred };
     }
     if (links.length) {
       const first = linked(hop, links[0], "after");
@@ -241,6 +259,14 @@ export class HistoryWalk {
     const isMoved = shown & MOVED && !(shown & ~MOVED & ~COSMETIC);
     return shown ? [{ ...event(hop, isMoved ? "moved" : "changed", place), changes }] : [];
   }
+}
+
+/** Of the other operations that one was expanded into, any might have been its pair. */
+function isPiece(old: Place, made: Place, heirs: Link[]): boolean {
+  const verb = ({ unit: { table }, offset }: Place) =>
+    table.templates[table.atLine(offset)].opcode.split(".").at(-1);
+  const isExpanded = heirs.some(({ kind, isStated }) => kind === "expanded" && !isStated);
+  return isExpanded && verb(old) !== verb(made);
 }
 
 function event(hop: Hop, kind: HistoryEvent["kind"], place: Place): HistoryEvent {

@@ -34,6 +34,7 @@ export function HistoryPanel({ viewer }: { viewer: Viewer }) {
         <b>History</b>
         <span class="muted clipped">
           of line {selection.line} {run ? `in ${run}` : selection.side} ·{" "}
+          {!run && makerOf(viewer, history.made)}
           {counted(events.length, "event")}
           {events.length > MAX_EVENTS && `, of which the first ${MAX_EVENTS} are listed`}
         </span>
@@ -54,6 +55,12 @@ export function HistoryPanel({ viewer }: { viewer: Viewer }) {
       )}
     </section>
   );
+}
+
+function makerOf(viewer: Viewer, made?: HistoryEvent): string {
+  if (!made || made.isBetweenPasses || ["input", "unknown"].includes(made.kind)) return "";
+  const { number, name } = viewer.trace.value.steps[made.step];
+  return `made by ${number} ${name} · `;
 }
 
 function EventRow({ viewer, event }: { viewer: Viewer; event: HistoryEvent }) {

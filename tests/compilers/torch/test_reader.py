@@ -63,6 +63,16 @@ def test_a_comparison_lists_the_stages_in_their_order(dump):
     assert compared == [step.name for step in trace.steps]
 
 
+def test_a_comparison_shows_the_schedulers_result_though_its_input_differs(dump, tmp_path):
+    edited = shutil.copytree(dump / "debug", tmp_path / "debug")
+    for path in (*edited.rglob("fx_graph_*.py"), *edited.rglob("ir_*.txt")):
+        path.write_text(path.read_text().replace("rsqrt", "cos"))
+    steps = irt.compare(dump / "debug", edited).steps
+    assert steps[0].diverges
+    assert (steps[2].name, steps[2].diverges) == ("ir_pre_fusion", True)
+    assert "ops.cos(" in steps[2].diff.unified()
+
+
 def test_the_scheduler_starts_from_a_graph_that_no_stage_has_changed(dump):
     trace = irt.load(dump / "debug")
     [first, *_] = trace.history(3, line=4, side="before")

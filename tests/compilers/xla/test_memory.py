@@ -75,6 +75,24 @@ def test_programs_with_one_entry_text_keep_their_own_plans(tmp_path):
         assert [each.memory(step)[0].arena_bytes for step in steps] == [28220, 33220]
 
 
+def test_a_larger_plan_in_an_earlier_program_is_pointed_out(tmp_path):
+    files = files_of("mlp")
+    for name, text in list(files.items()):
+        files[name.replace("0000", "0001", 1)] = text.replace("size 4608", "size 4600")
+    trace = loaded(tmp_path, files)
+    first = next(step for step in trace.steps if step.name == "buffer-assignment")
+    assert f"takes 28,220 bytes after step {first.number}." in str(trace.memory())
+    assert "larger plan" not in str(trace.memory(first))
+
+
+def test_a_loops_name_for_an_array_is_no_saving(tmp_path):
+    files = {
+        name: text.replace(" dot @0>", " dot (phi) @0>") for name, text in files_of("mlp").items()
+    }
+    (plain,), (plan,) = trace_of("mlp").memory(), loaded(tmp_path, files).memory()
+    assert plan.unshared_bytes == plain.unshared_bytes - 8192
+
+
 def test_an_assignment_in_an_unknown_form_gives_a_warning_and_no_plan(tmp_path):
     files = {
         name: text.replace("allocation 2: size", "allocation 2: bytes")

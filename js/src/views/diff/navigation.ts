@@ -1,7 +1,9 @@
 /** Moving about a diff: from change to change, line to line, and to wherever the selection is. */
 
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useKept, useKeptEffect } from "../../app/kept";
 import type { Viewer } from "../../app/viewer";
+import { scrollToShow } from "../../ui/window";
 import { finderOf, type Match } from "./finder";
 import type { Layout } from "./layout";
 import { isFold, type Row, type Span } from "./rows";
@@ -65,6 +67,16 @@ export function useNavigation(around: Surroundings) {
   const selectedLine = selected && viewer.pairing.value?.[selected.side].lineOf(selected);
   const selectedAt = selected ? layout.positionOf(selected.side, selectedLine ?? -1) : -1;
   useKeptEffect(viewer, "diff selected", () => reveal(selectedAt, false), [layout, selectedAt]);
+
+  // History opens below, and may cover the very line that was clicked.
+  const lastHeight = useRef(height);
+  useLayoutEffect(() => {
+    const at = selectedAt < 0 ? -1 : rowIndexOf(rows, selectedAt);
+    const [top, bottom] = [tops[at], tops[at] + LINE_HEIGHT];
+    const isCovered = top < scrollTop + lastHeight.current && bottom > scrollTop + height;
+    if (isCovered && height) around.scrollTo(scrollToShow(top, tops[at + 1], scrollTop, height));
+    lastHeight.current = height;
+  }, [height]);
 
   const showMarked = () => {
     const { marked } = around;
