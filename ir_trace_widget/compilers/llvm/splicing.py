@@ -32,6 +32,8 @@ _MOST_ARGUMENTS = 1000
 UNKNOWN = "unknown."
 """Begins the name of a value or block whose new number no dump tells."""
 _INCOMING = re.compile(r"\[ ([^][]+), %([^][ ]+) \]")
+_Layout = list[tuple[str, Lines | None]]
+"""Each block's label and its text, which is None for a printed one."""
 
 
 class _Scanned(NamedTuple):
@@ -161,21 +163,10 @@ class _Splice:
             for label, block in self._printed.items()
         }
         layout = self._layout(taken)
-        used = {number for numbers in taken.values() for number in numbers}
-        following = self._first
-        for label, text in layout:
-            if text is None:
-                if numbers := taken[label]:
-                    self.is_exact &= following == numbers[0]
-                    following = numbers[-1] + 1
-                continue
-            for name in self._scanned[text].defined:
-                wanted = self._targets.get(name, following)
-                self.is_exact &= following == wanted and wanted not in used
-                while wanted in used:
-                    wanted += 1
-                following, self._numbers[name] = wanted + 1, str(wanted)
-                used.add(wanted)
+        self._renumber(layout, taken)
+        if self._aim_loose_branches([label for label, text in layout if text is not None]):
+            self.is_exact = False
+            self._renumber(layout, taken)
         # Most blocks keep all their numbers, since LLVM takes a function's loops from the last.
         kept = {f"%{old}" for old, new in self._numbers.items() if old == new}
         kept.update(map("%{}".format, range(min(self._first, _MOST_ARGUMENTS))))
@@ -193,6 +184,38 @@ class _Splice:
                 blocks += split_blocks("".join(parts)[1:].replace(_FINAL, "").split("\n"))
         return blocks
 
+    def _renumber(self, layout: _Layout, taken: dict[str, list[int]]) -> None:
+        used = {number for numbers in taken.values() for number in numbers}
+        reserved, following = set(self._targets.values()), self._first
+        for label, text in layout:
+            if text is None:
+                if numbers := taken[label]:
+                    self.is_exact &= following == numbers[0]
+                    following = numbers[-1] + 1
+                continue
+            for name in self._scanned[text].defined:
+                wanted = own = self._targets.get(name, following)
+                is_aimed = name in self._targets
+                while wanted in used or (wanted in reserved and not (is_aimed and wanted == own)):
+                    wanted += 1
+                self.is_exact &= following == wanted
+                following, self._numbers[name] = wanted + 1, str(wanted)
+                used.add(wanted)
+
+    def _aim_loose_branches(self, unprinted: list[str]) -> bool:
+        """One that led nowhere would cut an outer loop short, and its rest would appear twice."""
+        places = {old: int(self._numbers[old]) for old in unprinted if old in self._numbers}
+        wanted = {at for block in self._printed.values() for at in block.successors}
+        numbers = {int(at) for at in wanted - self._printed.keys() if is_number(at)}
+        loose = sorted(numbers.difference(places.values()))
+        free = {old: place for old, place in places.items() if place not in numbers}
+        for target in loose[: len(free)]:
+            distances = ((abs(place - target), old) for old, place in free.items())
+            del free[nearest := min(distances)[1]]
+            self._targets = {old: at for old, at in self._targets.items() if at != target}
+            self._targets[nearest] = target
+        return bool(loose)
+
     def _image(self, name: str) -> str:
         number = name[1:]
         if number in self._numbers:
@@ -202,8 +225,7 @@ class _Splice:
         self.is_exact = False
         return f"%{UNKNOWN}{number}"
 
-    def _layout(self, taken: dict[str, list[int]]) -> list[tuple[str, Lines | None]]:
-        """Each block's label and its text, which is None for a printed one."""
+    def _layout(self, taken: dict[str, list[int]]) -> _Layout:
         is_numbered = all(is_number(label) for label in self._printed if label)
         replaced = self._replaced if is_numbered else self._replaced | self._printed.keys()
         texts = [None if at.label in replaced else self._outside_text(at) for at in self._blocks]
@@ -211,7 +233,7 @@ class _Splice:
         ahead = defaultdict(list)
         for label, place in places.items():
             ahead[place].append((label, None))
-        layout: list[tuple[str, Lines | None]] = []
+        layout: _Layout = []
         for place, (block, text) in enumerate(zip(self._blocks, texts, strict=True)):
             layout += ahead.get(place, ())
             if text is not None:
