@@ -161,6 +161,26 @@ def test_a_new_block_ahead_of_a_loop_is_the_loops(renumber):
 
 
 @pytest.mark.parametrize("renumber", [str, shifted])
+def test_a_location_that_only_new_statements_cite_is_told_by_its_neighbours(renumber):
+    def function(*body):
+        lines = "".join(f"  {line}, !dbg !{number}\n" for number, line in body)
+        return f"define void @f(ptr %p, ptr %own, i8 %x) {{\n{lines}}}\n"
+
+    start, end = (4, "%to = getelementptr i8, ptr %p, i64 9"), (6, "ret void")
+    before = function(
+        (2, "%at = getelementptr i8, ptr %own, i64 1"),
+        (3, "store i8 %x, ptr %at"),
+        start,
+        (5, "call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %own, i64 2, i1 false)"),
+        end,
+    )
+    pieces = ["%a = getelementptr i8, ptr %to, i64 1", "store i8 0, ptr %to", "store i8 %x, ptr %a"]
+    after = function(start, *((5, line) for line in pieces), end)
+    trace = irt.Trace.from_snapshots([("input", before), ("sroa", renumber(after))])
+    assert origin(trace, 4) == line_of(trace.step(1).before, "memcpy")
+
+
+@pytest.mark.parametrize("renumber", [str, shifted])
 def test_a_location_that_is_only_cited_outranks_likeness(renumber):
     before = with_preheader("  br label %loop, !dbg !9")
     text = with_preheader("  %last = add i64 %n, -1, !dbg !9", "  br label %loop, !dbg !9")

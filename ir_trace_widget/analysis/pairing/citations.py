@@ -1,12 +1,16 @@
 """A new statement comes from one that has the same source location."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ir_trace_widget.analysis.pairing.branches import is_branch
 from ir_trace_widget.analysis.pairing.matching import Matching
 from ir_trace_widget.model.statements import ANCHOR, DEBUG, Kind
 from ir_trace_widget.registry import language_named
+
+_NUMBERED = re.compile(r"(\D*)(\d{1,9})")
+_REACH = 32
 
 
 class Citations:
@@ -22,6 +26,7 @@ class Citations:
         self._citing: dict[str, list[int]] = defaultdict(list)
         self._was: dict[str, str] = {}
         """For what new statements cite, its number before."""
+        self._hemmed_in: dict[str, str] = {}
         if not wanted or not language_named(next(iter(after.spans)).language).locations.is_cited:
             return
         for old, form in enumerate(before.forms):
@@ -29,6 +34,32 @@ class Citations:
                 self._citing[form.debug].append(old)
         holders = (new for new, debug in enumerate(map(DEBUG, after.forms)) if debug in wanted)
         self.learn({new: old for new in holders if (old := matching.backward[new]) >= 0})
+        self._hemmed_in = dict(self._between_pairs(news))
+        self._was |= self._hemmed_in
+
+    def _between_pairs(self, news: Sequence[int]) -> Iterator[tuple[str, str]]:
+        """A number shifts as the pairs on both sides of it do, if that leads to what is gone."""
+        forms, forward = self._matching.after.forms, self._matching.forward
+        firsts = {forms[new].debug: new for new in reversed(news)}
+        for debug, new in firsts.items():
+            if debug not in self._was and (found := _NUMBERED.fullmatch(debug)):
+                above = self._shift(range(new - 1, max(new - _REACH, -1), -1))
+                below = self._shift(range(new + 1, min(new + _REACH, len(forms))))
+                if above is not None and above == below:
+                    earlier = f"{found[1]}{int(found[2]) - above}"
+                    olds = self._citing.get(earlier)
+                    if olds and all(forward[old] < 0 for old in olds):
+                        yield debug, earlier
+
+    def _shift(self, news: range) -> int | None:
+        """By how much the number grew that the first of these with a pair cites."""
+        before, after = self._matching.before.forms, self._matching.after.forms
+        for new in news:
+            if (old := self._matching.backward[new]) >= 0 and after[new].kind is Kind.OPERATION:
+                was, now = (_NUMBERED.fullmatch(at.debug) for at in (before[old], after[new]))
+                if was and now:
+                    return int(now[2]) - int(was[2])
+        return None
 
     def learn(self, sources: Mapping[int, int]) -> None:
         """From statements whose sources are known. What was learnt first stays."""
@@ -51,7 +82,8 @@ class Citations:
         return {
             new: old
             for new, old in sources.items()
-            if self._was.get(news[new].debug) in (None, olds[old].debug) or forward[old] < 0
+            for known in [self._was if forward[old] >= 0 else self._hemmed_in]
+            if known.get(news[new].debug) in (None, olds[old].debug)
             if olds[old].anchor or news[new].anchor not in anchors
         }
 

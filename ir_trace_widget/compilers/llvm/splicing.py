@@ -149,7 +149,8 @@ class _Splice:
                 self._replace(old, new)
                 self._aim(old.successors, new.successors)
         # A new exit leads to the block that was the exit.
-        self._aim([old.label for old in olds], [at for new in news for at in new.successors[:1]])
+        beyond = dict.fromkeys(at for new in news for at in new.successors[:1])
+        self._aim([old.label for old in olds], list(beyond))
         self.is_exact &= not olds
 
     def _aim(self, olds: Sequence[str], news: Sequence[str]) -> None:
@@ -209,9 +210,10 @@ class _Splice:
         numbers = {int(at) for at in wanted - self._printed.keys() if is_number(at)}
         loose = sorted(numbers.difference(places.values()))
         free = {old: place for old, place in places.items() if place not in numbers}
+        exits = {at for old in self._blocks if old.label in self._replaced for at in old.successors}
         for target in loose[: len(free)]:
-            distances = ((abs(place - target), old) for old, place in free.items())
-            del free[nearest := min(distances)[1]]
+            ranks = ((old not in exits, abs(place - target), old) for old, place in free.items())
+            del free[nearest := min(ranks)[2]]
             self._targets = {old: at for old, at in self._targets.items() if at != target}
             self._targets[nearest] = target
         return bool(loose)
