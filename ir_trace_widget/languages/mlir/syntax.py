@@ -31,6 +31,8 @@ from ir_trace_widget.plugin import (
     statement_texts,
 )
 
+# Not `alloc(`. With the letters first, the search is several times as quick.
+_LOCATION = re.compile(r"loc\((?<!\wloc\()")
 _MODULE = re.compile(r'"?(?:builtin\.)?module\b')
 _LONGEST_ALIAS = 100_000
 
@@ -125,7 +127,7 @@ class MlirSyntax(Syntax):
         return Statements(forms, starts, parents, reads)
 
     def locations(self, module: Module, unit: Unit) -> Mapping[int, Frames]:
-        if not any("loc(" in line for line in unit.lines):
+        if not _LOCATION.search("\n".join(unit.lines)):
             return {}
         return self._locator.locate(module, unit, find_extents(unit.lines, self._facts))
 
