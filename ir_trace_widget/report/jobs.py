@@ -17,6 +17,7 @@ from ir_trace_widget.support.collector import paused_collector
 
 JOB_LINES = 80_000
 """Under a second's work."""
+_LEAST_JOB_LINES = 10_000
 
 
 class Job(NamedTuple):
@@ -49,29 +50,39 @@ def plan_jobs(
     for hop in state.hops if with_flow else ():
         if (task := hop.task) not in done:
             hops[hop.step].append(task)
-    jobs: list[Job] = []
+    pieces: list[Job] = []
     planned: set[Unit | Task] = set()
-    units: list[Unit] = []
-    tasks: list[Task] = []
-    steps: list[tuple[int, Task]] = []
-    lines = 0
     for index in sorted(own | hops.keys()):
         wanted: list[Unit | Task] = [*hops[index]]
+        steps = []
         if index in own:
             steps.append((index, step_task(parser, state.steps[index], state.step_hop(index))))
             wanted += [steps[-1][1], *step_units(parser, state.steps[index])]
-        for each in wanted:
-            if each not in planned and each not in done:
-                planned.add(each)
-                if isinstance(each, Task):
-                    tasks.append(each)
-                else:
-                    units.append(each)
-                    lines += len(each.lines)
-        if lines >= JOB_LINES:
-            jobs.append(Job(tuple(units), tuple(tasks), tuple(steps)))
-            units, tasks, steps, lines = [], [], [], 0
-    return [*jobs, Job(tuple(units), tuple(tasks), tuple(steps))]
+        new = [each for each in dict.fromkeys(wanted) if each not in planned and each not in done]
+        planned.update(new)
+        units = tuple(each for each in new if not isinstance(each, Task))
+        pieces.append(Job(units, tuple(at for at in new if isinstance(at, Task)), tuple(steps)))
+    return list(_gathered(pieces))
+
+
+def _gathered(pieces: list[Job]) -> Iterator[Job]:
+    """A short trace gets two jobs, for two cores to share."""
+    sizes = [sum(len(unit.lines) for unit in piece.units) for piece in pieces]
+    limit = min(JOB_LINES, max(sum(sizes) // 2 + 1, _LEAST_JOB_LINES))
+    start = lines = 0
+    for stop, size in enumerate(sizes, 1):
+        if (lines := lines + size) >= limit:
+            yield _joined(pieces[start:stop])
+            start, lines = stop, 0
+    yield _joined(pieces[start:])
+
+
+def _joined(pieces: list[Job]) -> Job:
+    return Job(
+        tuple(unit for piece in pieces for unit in piece.units),
+        tuple(task for piece in pieces for task in piece.tasks),
+        tuple(step for piece in pieces for step in piece.steps),
+    )
 
 
 def run_job(analyzer: Analyzer, units: Units, tasks: Iterable[Task]) -> Part:

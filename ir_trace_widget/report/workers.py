@@ -1,11 +1,13 @@
 """Doing jobs on every core. The parts are the same wherever they were made."""
 
 import gc
+import os
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from ir_trace_widget.analysis.analyzer import Analyzer, Task, Units
@@ -28,17 +30,20 @@ def working_on(
 
     This process does its share from the far end, unless it is to stay free for other work.
     """
-    if len(jobs) < 2 * JOBS_PER_WORKER:
+    is_short = len(jobs) < 2 * JOBS_PER_WORKER
+    if is_short and (len(jobs) < 2 or in_background or not _can_fork()):
         yield (run_job(analyzer, job.units, job.tasks) for job in jobs)
         return
-    finished, scratch = _finished.setdefault(analyzer, {}), Analyzer()
+    finished = _finished.setdefault(analyzer, {})
+    # What is parsed of a long trace is too much to keep.
+    run_here = partial(run_job, analyzer) if is_short else partial(_run_alone, Analyzer())
     waiting = deque(job for job in jobs if job not in finished)
     started: dict[Job, Future[Part]] = {}
 
     def hand_out() -> None:
         with suppress(BrokenExecutor):
             while pool and waiting and sum(not at.done() for at in started.values()) < room:
-                started[waiting[0]] = pool.submit(_run_in_worker, *waiting[0][:2])
+                started[waiting[0]] = pool.submit(_run_in_worker, *waiting[0][:2], is_short)
                 waiting.popleft()
 
     def part_of(job: Job) -> Part:
@@ -52,13 +57,33 @@ def working_on(
             own = waiting[-1] if job in started else job
             with suppress(ValueError):
                 waiting.remove(own)
-            finished[own] = _run_alone(scratch, own.units, own.tasks)
+            finished[own] = run_here(own.units, own.tasks)
         return finished[job]
 
     with ExitStack() as stack:
-        pool, room = _pool(waiting, stack, in_background)
+        pool, room = _fork(jobs, stack) if is_short else _pool(waiting, stack, in_background)
         hand_out()
         yield map(part_of, jobs)
+
+
+def _can_fork() -> bool:
+    """Only a process with no other thread, be it a library's, is safe to copy."""
+    threads = Path("/proc/self/task")
+    return threads.is_dir() and len([*threads.iterdir()]) == 1 < len(os.sched_getaffinity(0))
+
+
+def _fork(jobs: Collection[Job], stack: ExitStack) -> tuple[Executor | None, int]:
+    """A copy of this process has nothing to import, so it pays for a second's work too."""
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Such a one may have no children.
+    if not multiprocessing.current_process().daemon:
+        with suppress(OSError, NotImplementedError):
+            pool = stack.enter_context(ProcessPoolExecutor(1, multiprocessing.get_context("fork")))
+            pool.submit(int)
+            return pool, len(jobs) // 2
+    return None, 0
 
 
 def _pool(
@@ -82,10 +107,10 @@ def _pool(
     return None, 0
 
 
-def _run_in_worker(units: Units, tasks: Sequence[Task]) -> Part:
+def _run_in_worker(units: Units, tasks: Sequence[Task], is_short: bool) -> Part:
     # Analysis makes no cycles, and the process ends with the jobs.
     gc.disable()
-    return _run_alone(_worker_analyzer(), units, tasks)
+    return (run_job if is_short else _run_alone)(_worker_analyzer(), units, tasks)
 
 
 _worker_analyzer = cache(Analyzer)

@@ -1,6 +1,9 @@
 """Pages are made of jobs, which may run anywhere."""
 
+import os
 import random
+import subprocess
+import sys
 
 import loky
 import pytest
@@ -38,6 +41,28 @@ def test_a_page_has_the_same_bytes_on_one_core_and_on_two(done_here, monkeypatch
     monkeypatch.setattr(loky, "cpu_count", lambda: 1)
     assert page_of(irt.load(LOG), tmp_path) == spread
     assert len(done_here) > max(share, 10)
+
+
+SCRIPT = """
+import os, sys, threading, time, ir_trace_widget as irt
+from ir_trace_widget.report import jobs
+jobs._LEAST_JOB_LINES = 200
+os.register_at_fork(before=lambda: print("forked", flush=True))
+if sys.argv[3] == "threaded":
+    threading.Thread(target=time.sleep, args=[600], daemon=True).start()
+irt.load(sys.argv[1]).save(sys.argv[2])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists a process's threads")
+def test_a_short_trace_is_shared_with_a_fork_unless_there_are_threads(tmp_path):
+    pages = {mode: tmp_path / f"{mode}.html" for mode in ("alone", "threaded")}
+    said = [
+        subprocess.check_output([sys.executable, "-c", SCRIPT, LOG, page, mode], text=True)
+        for mode, page in pages.items()
+    ]
+    assert said == ["forked\n" * (len(os.sched_getaffinity(0)) > 1), ""]
+    assert pages["alone"].read_bytes() == pages["threaded"].read_bytes()
 
 
 def test_jobs_of_workers_that_died_are_done_here(done_here, monkeypatch, tmp_path):
