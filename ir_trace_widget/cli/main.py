@@ -9,6 +9,7 @@ from importlib import import_module
 
 from ir_trace_widget.cli.streams import PROGRAM, say
 from ir_trace_widget.model.errors import TraceError
+from ir_trace_widget.support import host
 
 # Each is a module here with `configure(parser)` and `run(arguments) -> int`.
 SUBCOMMANDS = {
@@ -65,6 +66,7 @@ def run_as_program() -> int:
     if sys.argv[1:2] != ["run"]:
         gc.disable()
         atexit.register(gc.freeze)
+        host.is_ours = True
     return main()
 
 

@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 from ir_trace_widget.analysis.analyzer import Analyzer, Task, Units
 from ir_trace_widget.registry import is_installed
 from ir_trace_widget.report.jobs import Job, Part, run_job
+from ir_trace_widget.support import host
 
 JOBS_PER_WORKER = 3
 """With fewer, starting a process costs more than it saves."""
@@ -31,7 +32,7 @@ def working_on(
     This process does its share from the far end, unless it is to stay free for other work.
     """
     is_short = len(jobs) < 2 * JOBS_PER_WORKER
-    if is_short and (len(jobs) < 2 or in_background or not _can_fork()):
+    if is_short and (sum(bool(job.tasks) for job in jobs) < 2 or not _can_fork()):
         yield (run_job(analyzer, job.units, job.tasks) for job in jobs)
         return
     finished = _finished.setdefault(analyzer, {})
@@ -69,7 +70,8 @@ def working_on(
 def _can_fork() -> bool:
     """Only a process with no other thread, be it a library's, is safe to copy."""
     threads = Path("/proc/self/task")
-    return threads.is_dir() and len([*threads.iterdir()]) == 1 < len(os.sched_getaffinity(0))
+    is_alone = host.is_ours and threads.is_dir() and len([*threads.iterdir()]) == 1
+    return is_alone and len(os.sched_getaffinity(0)) > 1
 
 
 def _fork(jobs: Collection[Job], stack: ExitStack) -> tuple[Executor | None, int]:
@@ -77,12 +79,10 @@ def _fork(jobs: Collection[Job], stack: ExitStack) -> tuple[Executor | None, int
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    # Such a one may have no children.
-    if not multiprocessing.current_process().daemon:
-        with suppress(OSError, NotImplementedError):
-            pool = stack.enter_context(ProcessPoolExecutor(1, multiprocessing.get_context("fork")))
-            pool.submit(int)
-            return pool, len(jobs) // 2
+    with suppress(OSError, NotImplementedError):
+        pool = stack.enter_context(ProcessPoolExecutor(1, multiprocessing.get_context("fork")))
+        pool.submit(int)
+        return pool, len(jobs) // 2
     return None, 0
 
 

@@ -45,23 +45,28 @@ def test_a_page_has_the_same_bytes_on_one_core_and_on_two(done_here, monkeypatch
 
 SCRIPT = """
 import os, sys, threading, time, ir_trace_widget as irt
+from ir_trace_widget.cli.main import run_as_program
 from ir_trace_widget.report import jobs
 jobs._LEAST_JOB_LINES = 200
 os.register_at_fork(before=lambda: print("forked", flush=True))
-if sys.argv[3] == "threaded":
+mode = sys.argv.pop()
+if mode == "threaded":
     threading.Thread(target=time.sleep, args=[600], daemon=True).start()
-irt.load(sys.argv[1]).save(sys.argv[2])
+if mode == "imported":
+    irt.load(sys.argv[1]).save(sys.argv[3])
+else:
+    sys.exit(run_as_program())
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists a process's threads")
-def test_a_short_trace_is_shared_with_a_fork_unless_there_are_threads(tmp_path):
-    pages = {mode: tmp_path / f"{mode}.html" for mode in ("alone", "threaded")}
+def test_only_the_command_line_forks_and_only_with_no_other_thread(tmp_path):
+    pages = {mode: tmp_path / f"{mode}.html" for mode in ("alone", "threaded", "imported")}
     said = [
-        subprocess.check_output([sys.executable, "-c", SCRIPT, LOG, page, mode], text=True)
+        subprocess.check_output([sys.executable, "-c", SCRIPT, LOG, "-o", page, mode], text=True)
         for mode, page in pages.items()
     ]
-    assert said == ["forked\n" * (len(os.sched_getaffinity(0)) > 1), ""]
+    assert [each.count("forked") for each in said] == [len(os.sched_getaffinity(0)) > 1, 0, 0]
     assert pages["alone"].read_bytes() == pages["threaded"].read_bytes()
 
 
