@@ -8,8 +8,8 @@ import sys
 from importlib import import_module
 
 from ir_trace_widget.cli.streams import PROGRAM, say
+from ir_trace_widget.model import host
 from ir_trace_widget.model.errors import TraceError
-from ir_trace_widget.support import host
 
 # Each is a module here with `configure(parser)` and `run(arguments) -> int`.
 SUBCOMMANDS = {

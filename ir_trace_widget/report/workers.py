@@ -11,9 +11,9 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from ir_trace_widget.analysis.analyzer import Analyzer, Task, Units
+from ir_trace_widget.model import host
 from ir_trace_widget.registry import is_installed
 from ir_trace_widget.report.jobs import Job, Part, run_job
-from ir_trace_widget.support import host
 
 JOBS_PER_WORKER = 3
 """With fewer, starting a process costs more than it saves."""
