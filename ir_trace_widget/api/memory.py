@@ -124,8 +124,9 @@ class MemoryPlans(View, Sequence[MemoryPlan]):
 
     def _table(self) -> Table:
         notes = dict.fromkeys(note for plan in self for note in plan.notes)
-        return plans_table(" ".join([self._introduction(), *notes]), self)
+        return plans_table(" ".join([self._introduction, *notes]), self)
 
+    @cached_property
     def _introduction(self) -> str:
         """A script compiles many programs, and its last is seldom its largest."""
         store, own = store_of(self.step), record_of(self.step).program
@@ -164,7 +165,7 @@ class MemoryPlans(View, Sequence[MemoryPlan]):
 def in_detail(plans: MemoryPlans) -> str:
     """Every buffer of each."""
     has_program = record_of(plans.step).program
-    return "\n\n".join([plans._introduction()] * bool(has_program) + list(map(str, plans)))
+    return "\n\n".join([plans._introduction] * bool(has_program) + list(map(str, plans)))
 
 
 def memory_of(

@@ -23,7 +23,7 @@ def by_short_name(functions: Iterable[Unit]) -> Callees:
 
 
 def callee_of(form: Form, text: str, callees: Callees) -> Unit | None:
-    if form.kind != Kind.OPERATION or not (form.opcode in callees or is_calling(form.opcode)):
+    if form.kind != Kind.OPERATION or not may_call(form.opcode, callees):
         return None
     return next(map(callees.get, filter(callees.__contains__, _names_in(text))), None)
 
@@ -38,11 +38,15 @@ def is_calling(opcode: str) -> bool:
     return bool(_CALLING.search(opcode))
 
 
+def may_call(opcode: str, callees: Callees) -> bool:
+    return opcode in callees or is_calling(opcode)
+
+
 def called(program: Program, indices: Sequence[int], callees: Callees) -> list[Unit]:
     """The functions that these statements call, in order and once for each call."""
     forms, texts = program.forms, program.texts
     opcodes = list(map(OPCODE, map(forms.__getitem__, indices)))
-    calling = {opcode for opcode in set(opcodes) if opcode in callees or is_calling(opcode)}
+    calling = {opcode for opcode in set(opcodes) if may_call(opcode, callees)}
     calls = compress(indices, map(calling.__contains__, opcodes))
     return [unit for index in calls if (unit := callee_of(forms[index], texts[index], callees))]
 

@@ -74,18 +74,20 @@ class Citations:
             self._was.setdefault(debug, earlier)
 
     def agreeing(self, sources: Mapping[int, int]) -> dict[int, int]:
-        """Less those of another location. Numbers may mislead, and do not outweigh a move."""
+        """Less those of another location."""
         olds, news = self._matching.before.forms, self._matching.after.forms
-        forward = self._matching.forward
         is_anchored = any(news[new].anchor for new in sources)
         anchors = set(map(ANCHOR, olds)) - {""} if is_anchored else set()
         return {
             new: old
             for new, old in sources.items()
-            for known in [self._was if forward[old] >= 0 else self._hemmed_in]
-            if known.get(news[new].debug) in (None, olds[old].debug)
+            if self._known_for(old).get(news[new].debug) in (None, olds[old].debug)
             if olds[old].anchor or news[new].anchor not in anchors
         }
+
+    def _known_for(self, old: int) -> dict[str, str]:
+        """Numbers may mislead, so only the surest outweigh a move."""
+        return self._was if self._matching.forward[old] >= 0 else self._hemmed_in
 
     def sources(self, news: Sequence[int]) -> dict[int, int]:
         before, after, forward = self._matching.before, self._matching.after, self._matching.forward

@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from ir_trace_widget.analysis.counts import is_return
-from ir_trace_widget.analysis.pairing.calls import Callees, called, callee_of, is_calling
+from ir_trace_widget.analysis.pairing.calls import Callees, called, callee_of, is_calling, may_call
 from ir_trace_widget.analysis.pairing.matching import LINKED, UNPAIRED, Matching
 from ir_trace_widget.analysis.pairing.result import Link
 from ir_trace_widget.analysis.sequences import align
@@ -73,8 +73,9 @@ class _WrittenOut:
             if path and is_return(form.opcode):
                 # It hands its value on, and the return that is left is the caller's.
                 continue
-            may_call = form.opcode in self._callees or is_calling(form.opcode)
-            callee = may_call and callee_of(form, unit.text_of(statements, index), self._callees)
+            callee = may_call(form.opcode, self._callees) and callee_of(
+                form, unit.text_of(statements, index), self._callees
+            )
             if callee and (*path, index) in self._inlined:
                 self._bind(statements, index, path, self._parser.statements(callee))
                 places[index] = places[parent]
@@ -194,7 +195,7 @@ def _with_calls_written_out(
 
 def _loosely(forms: list[Form], callees: Callees) -> list[Hashable]:
     """An inlined body has constants for arguments, and other flags. A call keeps its callee."""
-    calling = {at for at in set(map(OPCODE, forms)) if at in callees or is_calling(at)}
+    calling = {at for at in set(map(OPCODE, forms)) if may_call(at, callees)}
     return [
         callee_of(form, form.operation, callees) or form.operation
         if form.opcode in calling
