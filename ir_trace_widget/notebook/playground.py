@@ -108,6 +108,10 @@ class Playground(TraceWidget):
             timeout=timeout,
             **traits,
         )
+        if play.error and not replay.passes:
+            play.close()
+            # Such as Triton's dialects in mlir-opt: no edit could make it run.
+            raise TraceError(replay.doubt)
         same = (each for each in play.trace.steps if each.name == step.name)
         if first := next((each for each in same if each.scope == step.scope), None):
             play.step = first

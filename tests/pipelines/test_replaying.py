@@ -93,6 +93,10 @@ def test_what_a_dump_lacks_is_said(tmp_path):
     own = irt.Trace.from_snapshots([("input", MLIR), ("MyOwnPass", CALLER)])
     with pytest.raises(irt.TraceError, match="no pass that is known to be MyOwnPass; name it"):
         own.step(1).reproduce(tmp_path, tool="xdsl-opt")
+    foreign = MLIR.replace("arith.", "mine.")
+    own = irt.Trace.from_snapshots([("input", foreign), ("MyOwnPass", CALLER)])
+    with pytest.raises(irt.TraceError, match=r"MyOwnPass; .* give the `tool` that has it"):
+        irt.Playground.from_step(own.step(1), tool="mlir-opt-22")
 
 
 @needs("mlir-opt-22")
