@@ -1,5 +1,7 @@
 """The gutter that names the pass behind each line."""
 
+import re
+
 from playwright.sync_api import expect
 
 import ir_trace_widget as irt
@@ -56,6 +58,9 @@ def test_what_is_inferred_says_so_and_a_narrow_diff_keeps_its_room(show):
     own = cell(page, "after", line)
     expect(own.locator(".blame b")).to_have_text("~11")
     assert "(inferred)" in own.locator(".blame button").first.get_attribute("title")
+    expect(page.locator(".history-heading .muted").first).to_have_text(
+        re.compile("^probably made by 11 ")
+    )
     assert own.locator(".blame").bounding_box()["width"] < own.bounding_box()["width"] / 7
 
 

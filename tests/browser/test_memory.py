@@ -110,7 +110,7 @@ def test_conflicts_and_capacities_agree_with_python_and_lead_to_the_ir(show):
     page.keyboard.press("p")
     assert [row[:2] for row in rows(page)] == [["a", "selected"], ["b", "conflict"]]
     button(page, "Show in the IR").click()
-    expect(page.locator(".history-heading")).to_contain_text("of line 2 after")
+    expect(page.locator(".history-heading")).to_contain_text("line 2 after")
 
 
 def test_both_sides_of_a_pass_that_moves_a_buffer(show):

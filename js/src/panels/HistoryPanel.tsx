@@ -28,13 +28,15 @@ export function HistoryPanel({ viewer }: { viewer: Viewer }) {
     run && history.events.length > 1
       ? history.events.filter(({ kind }) => kind !== "input")
       : history.events;
+  // It stands first, as a narrow frame has room for little else.
+  const maker = run ? "" : makerOf(viewer, history.made);
   return (
     <section class="history" aria-label="History">
       <div class="history-heading">
         <b>History</b>
-        <span class="muted clipped">
-          of line {selection.line} {run ? `in ${run}` : selection.side} ·{" "}
-          {!run && makerOf(viewer, history.made)}
+        <span class="muted clipped" title={maker}>
+          {maker ? `${maker} · ` : "of "}
+          line {selection.line} {run ? `in ${run}` : selection.side} ·{" "}
           {counted(events.length, "event")}
           {events.length > MAX_EVENTS && `, of which the first ${MAX_EVENTS} are listed`}
         </span>
@@ -60,7 +62,7 @@ export function HistoryPanel({ viewer }: { viewer: Viewer }) {
 function makerOf(viewer: Viewer, made?: HistoryEvent): string {
   if (!made || made.isBetweenPasses || ["input", "unknown"].includes(made.kind)) return "";
   const { number, name } = viewer.trace.value.steps[made.step];
-  return `made by ${number} ${name} · `;
+  return `${made.isInferred ? "probably " : ""}made by ${number} ${name}`;
 }
 
 function EventRow({ viewer, event }: { viewer: Viewer; event: HistoryEvent }) {
