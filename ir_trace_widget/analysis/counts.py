@@ -65,6 +65,17 @@ def delta(before: dict[str, int], after: dict[str, int]) -> dict[str, int]:
     return {name: change for name, change in changes.items() if change}
 
 
+def outermost(units: list[Unit]) -> list[Unit]:
+    """Those whose outputs count: the entry, if it is among them, and else all."""
+    entries = [
+        unit
+        for unit in units
+        if (entry := language_named(unit.language).graph_rules.entry)
+        if unit.name and re.search(entry, unit.lines[0])
+    ]
+    return entries or units
+
+
 def output_count(parser: Parser, unit: Unit) -> int:
     """How many values a function's last return gives, or the statement marked as its result."""
     result = language_named(unit.language).graph_rules.result

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from ir_trace_widget.analysis.counts import counted_units, delta, facts_of, histogram, output_count
+from ir_trace_widget.analysis.counts import (
+    counted_units,
+    delta,
+    facts_of,
+    histogram,
+    outermost,
+    output_count,
+)
 from ir_trace_widget.analysis.memory import Planners
 from ir_trace_widget.api.lookup import function_key
 from ir_trace_widget.api.memory import MemoryPlan, memory_of
@@ -41,7 +48,7 @@ class Summary(View):
         self.delta = delta(self._before, self.histogram)
         """By how much the step, or the range of steps, changed each of those counts."""
         self.node_count = sum(self.histogram.values())
-        self.output_count = sum(output_count(parser, unit) for unit in self._units)
+        self.output_count = sum(output_count(parser, unit) for unit in outermost(self._units))
 
     @cached_property
     def plans(self) -> list[MemoryPlan]:

@@ -278,6 +278,8 @@ class GraphRules:
     """Found once for each target of a switch, less perhaps the first, which is the default."""
     has_terminators: bool = False
     """Whether no block ever runs on into the next."""
+    entry: str = ""
+    """Matches the first line of the function whose outputs are the whole program's."""
     successors: str = ""
     """The opcode of a statement that lists its block's successors. Then no other leads anywhere."""
     abridgements: Replacements = ()

@@ -58,6 +58,12 @@ def test_counts_are_those_of_fhelium(program):
             2,
         ),
         ("hlo", "ENTRY %f {\n  ROOT %a = s8[] parameter(0)\n}", {"parameter": 1}, 1),
+        (
+            "hlo",
+            "%g {\n  ROOT %a = s8[] parameter(0)\n}\nENTRY %f {\n  ROOT %b = s8[] parameter(0)\n}",
+            {"parameter": 2},
+            1,
+        ),
         ("plain", "some\nwords", {}, 0),
     ],
 )

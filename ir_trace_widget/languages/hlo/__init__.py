@@ -42,5 +42,6 @@ HLO = Language(
         inlined=r" fusion\(.*?, calls=%?([\w.-]+)",
         argument_position=r" parameter\((\d+)\)",
         result="^ROOT ",
+        entry="^ENTRY ",
     ),
 )

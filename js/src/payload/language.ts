@@ -52,6 +52,7 @@ export interface GraphRules extends Record<Part, string> {
   result: string;
   cases: string;
   has_terminators: boolean;
+  entry: string;
   successors: string;
   abridgements: Replacements;
 }

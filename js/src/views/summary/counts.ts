@@ -1,6 +1,7 @@
 /** Counting operations, as ir_trace_widget/analysis/counts.py does. */
 
 import { memoized } from "../../analysis/memo";
+import { pattern } from "../../payload/language";
 import type { Module, Place, Unit } from "../../payload/module";
 
 /** A return is no node: it names the outputs. */
@@ -17,6 +18,14 @@ const countsIn = memoized((unit: Unit) => {
 export function countedUnits({ functions, units }: Module, name: string): Unit[] {
   const counted = functions.size ? [...functions.values()] : units;
   return counted.filter((unit) => !name || unit.name === name);
+}
+
+/** Those whose outputs count: the entry, if it is among them, and else all. */
+export function outermost(units: Unit[]): Unit[] {
+  const entries = units.filter(({ language, lines }) =>
+    pattern(language.rules.entry).test(lines[0]),
+  );
+  return entries.length ? entries : units;
 }
 
 export function histogram(units: Unit[]): Map<string, number> {

@@ -6,7 +6,7 @@ import { type SheetData, textOf } from "../../ui/Sheet";
 import type { Plan } from "../memory/plans";
 import { plansOn, selectLine } from "../memory/scene";
 import { bufferSheet } from "../memory/sheets";
-import { countedUnits, countRows, firstUse, histogram, total } from "./counts";
+import { countedUnits, countRows, firstUse, histogram, outermost, total } from "./counts";
 import { factsOf, sectionSheet } from "./facts";
 
 export function summarise(viewer: Viewer, pairing: Pairing, name: string) {
@@ -34,7 +34,7 @@ export function summarise(viewer: Viewer, pairing: Pairing, name: string) {
   return {
     nodes: total(after.values()),
     nodesBefore: total(before.values()),
-    outputs: total(units.map((unit) => unit.outputs)),
+    outputs: total(outermost(units).map((unit) => unit.outputs)),
     facts,
     sheets,
   };
