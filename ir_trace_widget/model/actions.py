@@ -40,6 +40,8 @@ _ACTION = re.compile(
     + ")(?:[sp][sd]|[su]?i|f|s?[wx]|[bwdq]|s)?"
 )
 _WORD = re.compile(r"[A-Z]{2,}|[A-Za-z][a-z]*")
+_NO_CAST = re.compile(r"convert_?(?:layout|memory_?space|encoding)", re.IGNORECASE)
+"""These move values, and leave each as it is."""
 _TYPES = re.compile(r"\.(?:v\d+)?b?[fipsu]\d+\b")
 _INTRINSIC = re.compile(r"@(?:llvm|xla)\.([\w.]+)")
 _ASSEMBLY = re.compile(r'"(?:\\0A|[\s{@$!\d])*([a-z]\w*[._][\w.]+)')
@@ -48,7 +50,7 @@ _ASSEMBLY = re.compile(r'"(?:\\0A|[\s{@$!\d])*([a-z]\w*[._][\w.]+)')
 @lru_cache(maxsize=4096)
 def action_of(opcode: str) -> str:
     """`arith.addf`, `fadd`, `add.rn.f32` and `ADDPSrr` all add. Any other is its last word."""
-    words = [word.lower() for word in _WORD.findall(opcode)]
+    words = [word.lower() for word in _WORD.findall(_NO_CAST.sub("", opcode))]
     found = next(filter(None, map(_ACTION.fullmatch, words)), None)
     return (found and found.lastgroup) or _TYPES.sub("", opcode).rpartition(".")[2].lower()
 

@@ -206,3 +206,16 @@ def test_a_cast_of_another_value_from_another_line_is_not_the_old_one_edited():
         "return %2 : i32",
     )
     assert (2, 4) not in changes(before, after)
+
+
+def test_a_layout_conversion_is_not_the_source_of_a_cast_on_its_line():
+    def function(*body):
+        lines = (f'  {each} loc("k.py":3:0)' for each in body)
+        return "\n".join(["func.func @f(%x: f32) {", *lines, "  return", "}"])
+
+    before = function(
+        "%a = arith.truncf %x : f32 to f16", "%b = ttg.convert_layout %a : f16 -> f16"
+    )
+    after = function(*(f"%{at} = llvm.fptrunc %x : f32 to f16" for at in range(4)))
+    trace = irt.Trace.from_snapshots([("input", before), ("lower", after)])
+    assert {trace.history(1, line)[0].text.split()[2] for line in range(2, 6)} == {"arith.truncf"}

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from ir_trace_widget.analysis.pairing.matching import LINKED, UNPAIRED, Matching, Program, Scope
 from ir_trace_widget.analysis.pairing.result import Link, LinkKind
 from ir_trace_widget.analysis.sequences import positions
+from ir_trace_widget.model.actions import action_in
 from ir_trace_widget.model.statements import ANCHOR, Form, Kind
 
 Origins = tuple[tuple[int, int], ...]
@@ -133,6 +134,10 @@ def _grouped(
     return groups
 
 
+def _by_action(form: Form) -> Hashable:
+    return form.anchor, None, action_in(form)
+
+
 def anchored_sources(
     program: Program, unpaired: Sequence[int], other: Program, partners: Sequence[int]
 ) -> dict[int, int]:
@@ -142,13 +147,13 @@ def anchored_sources(
     # Later ones win: an unpaired one is the better source, and of those the one with the result.
     for index in sorted(range(len(other.forms) if wanted else 0), key=lambda at: partners[at] < 0):
         if (form := other.forms[index]).anchor in wanted and form.kind == Kind.OPERATION:
-            holders |= {_by_text(form): index, _by_opcode(form): index}
+            holders |= {_by_text(form): index, _by_opcode(form): index, _by_action(form): index}
             if form.defs or form.anchor not in holders:
                 holders[form.anchor] = index
     found = {}
     for index in unpaired:
         form = program.forms[index]
-        for key in (_by_text(form), _by_opcode(form), form.anchor):
+        for key in (_by_text(form), _by_opcode(form), _by_action(form), form.anchor):
             if key in holders:
                 found[index] = holders[key]
                 break
