@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
 from ir_trace_widget.model.snapshot import Snapshot
@@ -32,6 +33,14 @@ class Remark(NamedTuple):
     column: int = 0
     quote: str = ""
     """That line's text, where the compiler prints it."""
+
+    def explained_by(self, reason: "Remark") -> "Remark":
+        """A loop is refused at its own line, and the reason is often given at another."""
+        if not reason.file or (reason.file, reason.line) == (self.file, self.line):
+            return self
+        place = f"{PurePath(reason.file).name}:{reason.line}"
+        said = reason.text.removeprefix(f"{self.text}: ").partition("; ")[0]
+        return self._replace(text=f"{self.text} (at {place}: {said})")
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,32 @@ def test_gccs(tmp_path, flags):
     assert len(trace._store.record.attachments["sources"]) == 1
 
 
+def test_a_loops_refusal_cites_the_reason_that_is_given_at_another_line(tmp_path):
+    lines = ["float f(float *p, int n) {", "float s = 0;", "for (int i = 0; i < n; i++)"]
+    lines += ["s += p[i];", "return s; }", "void h(int);", "void g(int n) {"]
+    lines += ["for (int i = 0; i < n; i++)", "h(i); }"]
+    (tmp_path / "a.c").write_text("\n".join(lines))
+    clang = [program("clang-22"), "-O2", "-c", "a.c", "-Rpass-missed=.*", "-Rpass-analysis=vector"]
+    log = subprocess.run(clang, cwd=tmp_path, capture_output=True, text=True).stderr
+    texts = {each.line: each.text for each, _ in find_remarks(log) if "not vector" in each.text}
+    assert texts[3].startswith("loop not vectorized (at a.c:4: cannot prove it is safe to reorder")
+
+
+@pytest.mark.parametrize("flag", ["-fopt-info-vec-missed=a.txt", "-fdump-tree-vect-missed"])
+def test_gccs_refusal_cites_no_other_loops_reason(tmp_path, flag):
+    lines = ["void h(int *a, int *b, int n) {", "for (int i = 0; i < n; i++)", "a[b[i]] += 1;"]
+    lines += ["for (int i = 1; i < n; i++)", "a[i] = a[i - 1] * b[i]; }"]
+    (tmp_path / "a.c").write_text("\n".join(lines))
+    gcc = [program("gcc"), "-O3", "-c", "a.c", "-fdump-tree-all", flag]
+    subprocess.run(gcc, cwd=tmp_path, check=True)
+    remarks = irt.load(tmp_path).step("vect").remarks
+    assert {2, 4} <= {each.line for each in remarks}
+    cited = {
+        each.line: re.findall(r"at a.c:(\d)", each.text) for each in remarks if "(at" in each.text
+    }
+    assert cited == ({} if "dump" in flag else {2: ["3"], 4: ["5"]})
+
+
 def test_a_search_finds_them_apart_from_the_counts(capsys):
     path = KERNELS.parent / LOG
     printed = len(re.findall(rb"remark: .*not vectorized", lzma.decompress(path.read_bytes())))

@@ -46,6 +46,9 @@ def with_reports(record: TraceRecord, folder: Entry) -> TraceRecord:
     previous = ""
     for remark in _parsed(lines):
         is_reason = previous == _GIVING_UP and remark.kind == "missed"
+        # Not so in a pass's own dump, where the next message may be another loop's.
+        if is_reason and remark.text != _GIVING_UP:
+            signed[-1] = signed[-1].explained_by(remark)
         (signed if is_reason or _OF_VECTORISER.match(remark.text) else unsigned).append(remark)
         previous = remark.text
     steps = list(record.steps)

@@ -23,7 +23,7 @@ _OTHER_NAMES = {"regalloc": "register-allocator", "sdagisel": "isel", "transform
 
 def find_remarks(text: str) -> list[tuple[Remark, str]]:
     """Each with the short name of its pass, if it gives one."""
-    found = []
+    found: list[tuple[Remark, str]] = []
     start = text.find("remark: ")
     for each in _REMARK.finditer(text, text.rfind("\n", 0, start) + 1) if start >= 0 else ():
         place, message = _PLACE.match(each["place"] or each["text"]), each["text"].rstrip()
@@ -34,8 +34,15 @@ def find_remarks(text: str) -> list[tuple[Remark, str]]:
         if place and int(place[2]):
             quote = each["quote"] if each["line"] == place[2] else ""
             remark = Remark(*remark[:2], place[1], int(place[2]), int(place[3]), quote)
+        if found and remark.kind == "missed" and _is_reason(found[-1][0], remark):
+            remark = remark.explained_by(found[-1][0])
         found.append((remark, (tag and tag[2]) or ""))
     return found
+
+
+def _is_reason(earlier: Remark, refusal: Remark) -> bool:
+    """As `loop not vectorized: WHY` is, just before `loop not vectorized`."""
+    return earlier.kind == "note" and earlier.text.startswith(refusal.text.partition(" (")[0] + ":")
 
 
 def said_during(name: str, remarks: Sequence[tuple[Remark, str]]) -> tuple[Remark, ...]:

@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Viewer } from "../../app/viewer";
 import { notReady } from "../../panels/Progress";
 import type { Step } from "../../payload/trace";
@@ -9,7 +9,7 @@ import { counted, formatNumber } from "../../ui/text";
 import { useCurrentInView } from "../../ui/window";
 import { type Count, countsOver, type SourceLine } from "./census";
 import { placeName } from "./model";
-import { type Remark, RemarkText } from "./remarks";
+import { leadingKind, type Remark, RemarkText } from "./remarks";
 
 const MAX_LISTED = 300;
 
@@ -26,10 +26,13 @@ export function LineFate({ viewer, source, remarks }: Props) {
     () => (trace.pending ? [] : countsOver(trace, steps, source)),
     [trace, steps, source.file, source.line],
   );
-  const list = useCurrentInView([counts, current]);
+  // Whoever clicks a ✗ asks why, and the counts of many passes would bury the answer.
+  const [wantsRemarks, setWantsRemarks] = useState(leadingKind(remarks) === "missed");
+  const isFiltered = wantsRemarks && remarks.length > 0;
+  const list = useCurrentInView([counts, current, isFiltered]);
   const remarking = new Set(remarks.map(({ step }) => step));
   const turns = counts.filter(
-    ({ step, change, between }) => change || between || remarking.has(step),
+    ({ step, change, between }) => remarking.has(step) || (!isFiltered && (change || between)),
   );
   const now = counts.find(({ step }) => step === current)?.total;
   const open = (step: Step) => viewer.update({ step: step.number });
@@ -40,6 +43,15 @@ export function LineFate({ viewer, source, remarks }: Props) {
         <span class="muted clipped">
           {trace.pending ? notReady("The count", trace) : counted(now ?? 0, "operation")}
         </span>
+        {remarks.length > 0 && (
+          <Button
+            title="List only the passes that remark on this line"
+            pressed={isFiltered}
+            onClick={() => setWantsRemarks(!isFiltered)}
+          >
+            Remarks
+          </Button>
+        )}
         <Button label="Clear the selected line" onClick={() => viewer.update({ source: null })}>
           ×
         </Button>

@@ -121,7 +121,12 @@ function SourcePane({ viewer }: { viewer: Viewer }) {
         <Listing key={file.name} {...{ viewer, file, rows, remarks }} />
       </div>
       {chosen?.file === file && (
-        <LineFate viewer={viewer} source={chosen} remarks={remarks.get(chosen.line) ?? []} />
+        <LineFate
+          key={chosen.line}
+          viewer={viewer}
+          source={chosen}
+          remarks={remarks.get(chosen.line) ?? []}
+        />
       )}
     </>
   );
