@@ -1,6 +1,6 @@
 """All that a compiler or a language is written against. docs/plugins.md teaches it."""
 
-from ir_trace_widget.analysis.memory import past_limit, sweep, views_outside_owners
+from ir_trace_widget.analysis.memory import past_limit, sweep, views_outside_owners, with_capacity
 from ir_trace_widget.capturing.events import (
     PassScope,
     compiled,
@@ -86,6 +86,7 @@ from ir_trace_widget.pipelines.tools import (
     fits_module_scope,
     flag_name,
     outcome_of_log,
+    pass_name,
     shortened,
     split_pipeline,
     take_option,
@@ -187,6 +188,7 @@ __all__ = [
     "is_wrapped",
     "outcome_of_log",
     "pass_finished",
+    "pass_name",
     "pass_started",
     "past_limit",
     "python_sources",
@@ -203,6 +205,7 @@ __all__ = [
     "tracked",
     "unwrapped",
     "views_outside_owners",
+    "with_capacity",
     "with_flags",
     "with_line_feeds",
     "wrap_method",

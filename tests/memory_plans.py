@@ -1,6 +1,10 @@
 """Small programs with addresses, and faults planted in real ones."""
 
+from dataclasses import replace
+
 import ir_trace_widget as irt
+from ir_trace_widget.api.trace import trace_of
+from ir_trace_widget.store import Store
 from tests.corpus import ROOT
 
 SAMPLES = ROOT / "tests/samples/rlx"
@@ -28,6 +32,16 @@ def allocated(*lines):
     """A trace whose one step is the allocator, and leaves these statements from line 2 on."""
     snapshots = [("input", kernel("pass")), ("AllocateMemoryAddr", kernel(*lines))]
     return irt.Trace.from_snapshots(snapshots, language="python")
+
+
+def overflowed():
+    """As a capture records it: 192 bytes of tiles, and an allocator that has 160."""
+    text = kernel(*(tile(name, 0) for name in "abc"), *map(store, "abc"))
+    snapshots = [("input", kernel("pass")), ("MemoryReuse", text), ("AllocateMemoryAddr", text)]
+    record = irt.Trace.from_snapshots(snapshots, language="python")._store.record
+    error = "ValueError: Vec buffer usage (192 bytes) exceeds platform limit (160 bytes)"
+    failed = replace(record.steps[1], status="failed", error=error)
+    return trace_of(Store(replace(record, steps=(record.steps[0], failed))))
 
 
 def views_lir(*edits):

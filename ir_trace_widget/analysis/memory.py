@@ -165,10 +165,12 @@ def past_limit(
 
 
 def with_capacity(plan: Plan, capacity: int | None) -> Plan:
+    """In place of any that it has."""
     if capacity is None:
         return plan
+    kept = (each for each in plan.conflicts if each.kind != "over_capacity")
     excess = past_limit(plan.buffers, capacity, "over_capacity", "capacity")
-    return replace(plan, capacity=capacity, conflicts=(*plan.conflicts, *excess))
+    return replace(plan, capacity=capacity, conflicts=(*kept, *excess))
 
 
 def _with_bytes(buffer: Buffer) -> str:

@@ -30,14 +30,19 @@ class MemoryAnnex:
         planners = Planners(self._parser, record.steps)
         snapshots, plans = [], {}
         for step in stored.new_steps:
+            # A report may state the capacity of a plan that was sent before it.
+            has_news = step.error or step.warnings
             for side in SIDES:
                 snapshot = getattr(step, side)
-                if snapshot in self._snapshots or not (memory := planners.memory_of(step, side)):
+                is_known = snapshot in self._snapshots and not has_news
+                if is_known or not (memory := planners.memory_of(step, side)):
                     continue
                 self._snapshots.add(snapshot)
                 snapshots.append(stored.snapshots[snapshot])
                 for unit in self._parser.module(snapshot).units:
-                    if unit not in self._units and (own := planners.unit_plans(memory, unit)):
+                    is_new = unit not in self._units
+                    own = planners.unit_plans(memory, unit) if is_new or has_news else ()
+                    if any(is_new or plan.capacity for plan in own):
                         self._units.add(unit)
                         plans[stored.units[unit]] = _as_text(own)
         return {"snapshots": snapshots, "plans": plans} if snapshots else {}
@@ -60,6 +65,7 @@ def _plan(plan: Plan) -> Json:
         "arena": plan.arena_bytes,
         "unshared": plan.unshared_bytes,
         "claim": plan.claim,
+        **({} if plan.capacity is None else {"capacity": plan.capacity}),
         "inPlace": plan.allows_in_place,
         "phases": plan.phases,
         "notes": plan.notes,

@@ -9,8 +9,9 @@ import ir_trace_widget as irt
 from tests.browser.accessibility import serious_findings
 from tests.browser.sheets import rows
 from tests.browser.viewer import button, cell, heading
+from tests.compilers.xla.dumps import trace_of as xla_trace
 from tests.corpus import corpus
-from tests.memory_plans import allocated, kernel, store, tile, views_lir
+from tests.memory_plans import allocated, kernel, overflowed, store, tile, views_lir
 
 
 @pytest.fixture(scope="module")
@@ -111,6 +112,32 @@ def test_conflicts_and_capacities_agree_with_python_and_lead_to_the_ir(show):
     assert [row[:2] for row in rows(page)] == [["a", "selected"], ["b", "conflict"]]
     button(page, "Show in the IR").click()
     expect(page.locator(".history-heading")).to_contain_text("line 2 after")
+
+
+def test_an_overflow_opens_on_its_limit_which_can_be_typed_over(show):
+    page = show(overflowed().memory())
+    expect(page.locator(".memory-limit")).to_have_text("capacity 160 B")
+    assert len(rows(page)) == 1
+    page.get_by_label("Capacity of Vec").fill("100")
+    page.keyboard.press("Enter")
+    expect(page.locator(".toolbar")).to_contain_text("2 conflicts")
+
+
+def test_every_buffer_can_be_selected_be_it_of_a_tuple_or_of_a_loops_body(show):
+    plans = xla_trace("decode").memory()
+    [plan], lines = plans, plans.step.after.lines
+    entry = next(at for at, text in enumerate(lines) if text.startswith("ENTRY"))
+    assert any(each.line < entry for each in plan.buffers)
+    assert len({each.line for each in plan.buffers}) < len(plan.buffers)
+    page = show(plans)
+    loop = page.locator(".memory-phase path")
+    assert (
+        loop.bounding_box()["width"] > page.locator(".memory-surface").bounding_box()["width"] / 4
+    )
+    for each in plan.buffers:
+        page.keyboard.press("n")
+        expect(status(page).locator("b")).to_have_text(re.compile(rf"^{re.escape(each.name)}( |$)"))
+        expect(page.locator(".history-heading")).to_contain_text(f"line {each.line} after")
 
 
 def test_both_sides_of_a_pass_that_moves_a_buffer(show):

@@ -105,7 +105,7 @@ def test_marks_in_the_graph_and_the_plan_need_no_text(show):
     expect(page.locator(".graph-node[data-source]", has_text="%tanh.0")).to_have_count(1)
     expect(page.locator(".graph-node[data-source]", has_text="%y.1")).to_have_count(0)
     page.get_by_role("tab", name="Memory").click()
-    assert page.locator(".memory-from-source").get_attribute("d").count("M") == 4
+    assert page.locator(".memory-from-source").get_attribute("d").count("M") == 5
 
 
 def test_the_lines_that_a_dump_quotes(show):
@@ -158,6 +158,9 @@ def test_a_remark_stands_by_its_pass_and_at_its_line(show):
     expect(source_line(page, 11).locator("code")).to_contain_text("while (n--)")
     expect(source_line(page, 11).locator(".source-sign")).to_have_text("✗")
     expect(page.locator('.source-turns [aria-current="true"]')).to_contain_text("as reduction")
+    expect(page.locator(".source-turns > button:not(:has(.remark))")).to_have_count(0)
+    button(page, "Remarks").click()
+    expect(page.locator(".source-turns > button:not(:has(.remark))").first).to_be_attached()
     expect(page.locator(f'[data-step="{step.number}"] .remark')).to_contain_text("✗")
     assert serious_findings(page) == []
 

@@ -1,5 +1,6 @@
 """The memory plans of a PyPTO function, one for each space."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -31,6 +32,7 @@ from ir_trace_widget.plugin import (
     Unplanned,
     sweep,
     views_outside_owners,
+    with_capacity,
 )
 
 _RESERVE = "system.reserve_buffer"
@@ -41,10 +43,14 @@ _TOO_TANGLED = (
     "Too many tiles are live across too many blocks: lifetimes run from first to last mention, "
     "and overlaps are not checked."
 )
+_OVERFLOW = re.compile(
+    r"(\w+) buffer usage \(\d+ bytes\) exceeds platform limit \((\d{1,18}) bytes"
+)
 _REUSE = "MemoryReuse"
 _NOT_ALLOCATED = (
     f"The trace ends before {ALLOCATOR} is done, as it does when a space overflows. Sizes and "
-    "lifetimes are the dump's, but addresses are inferred: allocations are laid end to end."
+    "lifetimes are the dump's, but addresses are inferred: allocations are laid end to end. "
+    "What ends past the capacity, if that is known, is a conflict."
 )
 
 _PLANS: WeakKeyDictionary[Unit, dict[bool, tuple[Plan, ...]]] = WeakKeyDictionary()
@@ -61,6 +67,14 @@ class PyptoPlanner:
         self._unallocated = _left_unallocated(steps)
         modules = map(parser.module, self._unallocated)
         self._inferred = {unit for module in modules for unit in module.units}
+        self._limits = {
+            unit: {space: int(size) for space, size in stated}
+            for step in steps
+            if (stated := _OVERFLOW.findall("\n".join([step.error, *step.warnings])))
+            for snapshot in (step.before, step.after)
+            for unit in parser.module(snapshot).units
+        }
+        """An overflow's error is the only place that states a capacity."""
 
     def has_addresses(self, step: StepRecord, side: Side) -> bool:
         units = self._parser.module(getattr(step, side)).units
@@ -77,7 +91,8 @@ class PyptoPlanner:
         known, is_inferred = _PLANS.setdefault(unit, {}), unit in self._inferred
         if is_inferred not in known:
             known[is_inferred] = self._plan(unit) if self._mentions_memory[unit] else ()
-        return known[is_inferred]
+        limits = self._limits.get(unit, {})
+        return tuple(with_capacity(plan, limits.get(plan.space)) for plan in known[is_inferred])
 
     def _shows_addresses(self, units: Sequence[Unit]) -> bool:
         """By the text alone: until addresses are assigned, all bases start at 0."""

@@ -194,8 +194,8 @@ class _Assignment:
         elif stated := sum(int(found[1]) for found in self._matching(_AT_PEAK)):
             yield (
                 f"XLA states a peak of {stated:,} bytes. That is the sum of the values at one "
-                "time that it picks, in which bytes that two of them share count twice. Values "
-                "that have no live range, such as thread-local ones, are drawn as always live."
+                "time that it picks, which need not be the fullest, and shared bytes count twice. "
+                "Values with no live range, such as thread-local ones, are drawn as always live."
             )
 
 

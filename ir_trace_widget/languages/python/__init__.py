@@ -11,7 +11,7 @@ PYTHON = Language(
     r"^[ \t]*(?:def \w+\(|class \w+.*:$|@(?:pl|[TRI])\.\w)",
     (".py", ".tir"),
     parser=Lazy(__name__, "syntax.PythonSyntax"),
-    locations=LocationRules("capture a compile of TVMScript, or open PyPTO's whole build folder"),
+    locations=LocationRules("PyPTO has them only in .pto files, and TVMScript only in a capture"),
     priority=60,
     indented=True,
     grammar=Grammar(

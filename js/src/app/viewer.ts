@@ -35,6 +35,8 @@ export interface Selected extends Place {
   statement: number;
   /** The picked value's number in the unit, or -1. */
   value: number;
+  /** What was picked of all that it makes, which may be no value, as an element of a tuple is. */
+  made?: string;
 }
 
 export class Viewer {
@@ -151,7 +153,8 @@ export class Viewer {
     const use = table.uses(statement).find(({ name }) => name === value);
     const position = table.defs(statement).indexOf(value?.replace(/^=/, "") ?? "");
     const defined = position < 0 ? -1 : table.firstValues[statement] + position;
-    return { side, unit, offset, statement, value: use?.value ?? defined };
+    const made = value?.startsWith("=") ? value.slice(1) : undefined;
+    return { side, unit, offset, statement, value: use?.value ?? defined, made };
   });
 
   readonly history = computed(() => {

@@ -125,6 +125,11 @@ def test_a_failed_compile_raises_what_it_would_have(run):
     last = trace.steps[-1]
     assert last.name == "AllocateMemoryAddr"
     assert "exceeds" in last.error + "".join(last.warnings)
+    [plan] = trace.memory()
+    assert f"({plan.arena_bytes} bytes) exceeds platform limit ({plan.capacity} " in str(
+        plain.value
+    )
+    assert {each.kind for each in plan.conflicts} == {"over_capacity"}
 
 
 def test_pass_diff_takes_its_programs_and_passes():

@@ -1,12 +1,15 @@
 import re
+from dataclasses import replace
 from itertools import combinations
 from random import Random
 
 import pytest
 
 import ir_trace_widget as irt
+from ir_trace_widget.report.payload import PayloadBuilder
+from ir_trace_widget.report.stored import unpack
 from tests.corpus import corpus
-from tests.memory_plans import allocated, faults, indented, kernel, store, tile
+from tests.memory_plans import allocated, faults, indented, kernel, overflowed, store, tile
 
 DUMPS = (
     "layer layer_950 layer_dsa layer_ruff matmul matmul_explicit matmul_k256 softmax warn_forced"
@@ -39,6 +42,23 @@ def test_a_compile_that_overflowed_shows_the_buffers_at_fault():
         "t__tile_2",
     ]
     assert "addresses are inferred" in plan.notes[0]
+
+
+def test_an_overflows_error_gives_the_capacity_unless_the_user_does():
+    [plan] = overflowed().memory()
+    assert (plan.capacity, faults(plan)) == (160, [("over_capacity", "c")])
+    [plan] = overflowed().memory(capacities=100)
+    assert faults(plan) == [("over_capacity", "b"), ("over_capacity", "c")]
+
+
+def test_a_limit_reaches_a_plan_that_was_sent_before_the_error():
+    own = overflowed()._store
+    builder, record = PayloadBuilder(own.analyzer), own.record
+    builder.add(replace(record, steps=record.steps[:1]), is_growing=True)
+    chunks = builder.add(record)["derived"]
+    annexes = [dict(unpack(each.split()[0], 10**9)["annexes"])["memory"] for each in chunks]
+    early, late = ([*each["plans"].values()] for each in annexes)
+    assert ('"capacity":160' in early[0], '"capacity":160' in late[0]) == (False, True)
 
 
 @pytest.mark.parametrize("name", sorted(set(DUMPS.split()) - {"layer_dsa"}))

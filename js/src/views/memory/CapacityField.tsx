@@ -4,7 +4,7 @@ import type { Viewer } from "../../app/viewer";
 import type { Plan } from "./plans";
 import { formatBytes, parseBytes } from "./words";
 
-/** Dumps record no capacities, so the reader gives one. */
+/** Few traces state a capacity, so the reader gives one. */
 export function CapacityField({ viewer, plan }: { viewer: Viewer; plan: Plan }) {
   const { space, capacity } = plan;
   const brief = capacity === undefined ? "" : formatBytes(capacity);

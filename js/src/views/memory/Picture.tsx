@@ -5,6 +5,7 @@ import { sourceOf } from "../source/model";
 import type { Axis } from "./axis";
 import { Labels } from "./Labels";
 import { type Buffer, endOf, type Plan } from "./plans";
+import { placeOf } from "./scene";
 import { type Box, pathOf, type Scales } from "./shapes";
 import { formatBytes } from "./words";
 
@@ -26,9 +27,14 @@ export function Picture({ plan, axis, boxes, kinds, buffer, sharers, scales }: P
     axis.folds.some(([low, high]) => low <= each.offset && endOf(each) <= high);
   const where = (holds: (each: Buffer) => boolean) =>
     pathOf(boxes.filter((box) => holds(box.buffer)));
-  const marker = sourceOf(useViewer()).marker.value;
-  const isFromSource = ({ line }: Buffer) =>
-    !!marker?.(plan.unit, plan.unit.table.atLine(line - 1));
+  const viewer = useViewer();
+  const [marker, pairing] = [sourceOf(viewer).marker.value, viewer.pairing.value];
+  const module = [pairing?.after, pairing?.before].find((each) => each?.startOf.has(plan.unit));
+  const isFromSource = ({ line }: Buffer) => {
+    if (!marker || !module) return false;
+    const { unit, offset } = placeOf(module, plan, line);
+    return !!marker(unit, unit.table.atLine(offset));
+  };
   const related = new Set(sharers);
   const faulty = new Set(plan.conflicts.flatMap(([, , buffers]) => buffers));
   const isPastArena = plan.conflicts.some(([kind]) => kind === "past_arena");

@@ -50,6 +50,7 @@ interface RawPlan {
   arena: number;
   unshared: number;
   claim: [saved: number, unshared: number] | null;
+  capacity?: number;
   inPlace: boolean;
   notes: string[];
 }
@@ -58,7 +59,6 @@ export interface Plan extends Omit<RawPlan, "buffers"> {
   unit: Unit;
   buffers: Buffer[];
   peak: number;
-  capacity?: number;
 }
 
 interface Annex {
@@ -97,7 +97,8 @@ const boundedBy = memoized((_: Plan) => new Map<number, Plan>());
 function bounded(plan: Plan, capacity?: number): Plan {
   if (capacity === undefined) return plan;
   return entryOf(boundedBy(plan), capacity, () => {
-    return { ...plan, capacity, conflicts: plan.conflicts.concat(excess(plan.buffers, capacity)) };
+    const kept = plan.conflicts.filter(([kind]) => kind !== "over_capacity");
+    return { ...plan, capacity, conflicts: kept.concat(excess(plan.buffers, capacity)) };
   });
 }
 
@@ -119,7 +120,13 @@ function loopMarks({ table }: Unit, lines: number[]): string[] {
   for (const [at, { opcode }] of table.templates.entries()) {
     isInLoop.push(opcode === "for" || opcode === "while" || isInLoop[table.parents[at]]);
   }
-  return lines.map((line) => (isInLoop[table.atLine(line - 1)] ? "in a loop" : ""));
+  // A body that stands above the function runs just ahead of the statement that calls it.
+  let mark = "";
+  const marks = lines.toReversed().map((line) => {
+    if (line > 0) mark = isInLoop[table.atLine(line - 1)] ? "in a loop" : "";
+    return mark;
+  });
+  return marks.reverse();
 }
 
 function runningSums(steps: number[]): number[] {
@@ -130,7 +137,7 @@ function runningSums(steps: number[]): number[] {
   });
 }
 
-/** As `with_capacity` in ir_trace_widget/analysis/memory/bounds.py. */
+/** As `with_capacity` in ir_trace_widget/analysis/memory.py. */
 function excess(buffers: Buffer[], capacity: number): Conflict[] {
   const isPast = (buffer: Buffer) => endOf(buffer) > capacity;
   return buffers

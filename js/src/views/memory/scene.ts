@@ -2,6 +2,7 @@
 
 import type { Selected, Viewer } from "../../app/viewer";
 import type { Side } from "../../payload/format";
+import type { Module, Place } from "../../payload/module";
 import { Kind } from "../../payload/table";
 import { type Buffer, hasAddresses, type Plan, plansIn } from "./plans";
 
@@ -33,26 +34,31 @@ export function selectedOn(viewer: Viewer, side: Side): Selected | undefined {
   return { ...place, side, statement: place.unit.table.atLine(place.offset), value: -1 };
 }
 
-/** The picked value's buffer, or else the statement's own, or else the first that it reads. */
-function bufferOf(plans: Plan[], selected?: Selected): [Plan, Buffer] | undefined {
-  if (!selected) return undefined;
-  const { unit, statement, offset } = selected;
+/** The picked buffer, or else the statement's own, or else the first that it reads. */
+function bufferOf(module: Module, plans: Plan[], selected: Selected): [Plan, Buffer] | undefined {
+  const { unit, statement, offset, made } = selected;
   const { table } = unit;
-  const own = plans.filter((plan) => plan.unit === unit);
-  const at = (line: number, name?: string) =>
-    own.flatMap((plan) =>
-      plan.buffers
-        .filter((each) => each.line === line + 1 && (!name || each.name === name))
-        .map((each): [Plan, Buffer] => [plan, each]),
-    );
+  const at = (offset: number, name?: string) =>
+    plans.flatMap((plan) => {
+      const line = lineIn(module, plan, { unit, offset });
+      return plan.buffers
+        .filter((each) => each.line === line && (!name || each.name === name))
+        .map((each): [Plan, Buffer] => [plan, each]);
+    });
   const ofValue = (value: number) =>
     value < 0 ? [] : at(table.starts[table.owner(value)], table.names[value]);
   const { kind, operandCount } = table.templates[statement];
   // A node with no bytes of its own is not its operand, as a store or a plan's row is.
-  const isUnplanned = own.some((plan) => plan.unplanned.some(([, line]) => line === offset + 1));
+  const isUnplanned = plans.some((plan) => holdsUnplanned(module, plan, selected));
   const operands = isUnplanned || kind === Kind.header ? [] : table.uses(statement);
   const read = operands.slice(0, operandCount).map(({ value }) => value);
-  return ofValue(selected.value)[0] ?? at(offset)[0] ?? read.slice(0, 8).flatMap(ofValue)[0];
+  const picked = ofValue(selected.value)[0] ?? at(offset, made)[0];
+  return picked ?? at(offset)[0] ?? read.slice(0, 8).flatMap(ofValue)[0];
+}
+
+function holdsUnplanned(module: Module, plan: Plan, place: Place): boolean {
+  const line = lineIn(module, plan, place);
+  return plan.unplanned.some(([, own]) => own === line);
 }
 
 export function choosePlan(viewer: Viewer, plans: Plan[], choice: PlanChoice, selected?: Selected) {
@@ -61,27 +67,42 @@ export function choosePlan(viewer: Viewer, plans: Plan[], choice: PlanChoice, se
     names.find((each) => plans.some((plan) => plan.unit.name === each)) ??
     (plans.find((plan) => plan.conflicts.length) ?? largest(plans)).unit.name;
   const spaces = plans.filter((plan) => plan.unit.name === name);
-  const [home, buffer] = bufferOf(spaces, selected) ?? [];
-  const line = selected?.unit === spaces[0].unit ? selected.offset + 1 : 0;
-  const plan =
-    home ??
-    spaces.find((each) => each.unplanned.some(([, own]) => own === line)) ??
+  const usual =
     spaces.find((each) => each.space === viewer.state.space.value) ??
     spaces.find((each) => each.conflicts.length) ??
     spaces[0];
-  return { plan, buffer, time: plan.lines.indexOf(line) };
+  const module = selected && viewer.pairing.value?.[selected.side];
+  if (!selected || !module) return { plan: usual, time: -1 };
+  const [home, buffer] = bufferOf(module, spaces, selected) ?? [];
+  const plan = home ?? spaces.find((each) => holdsUnplanned(module, each, selected)) ?? usual;
+  return { plan, buffer, time: plan.lines.indexOf(lineIn(module, plan, selected)) };
 }
 
 function largest(plans: Plan[]): Plan {
   return plans.reduce((most, each) => (each.buffers.length > most.buffers.length ? each : most));
 }
 
-/** Selects the statement on a line of a plan, and a value too where it defines several. */
+/** A plan counts from its own function, and may reach into those that it calls. */
+function lineIn(module: Module, plan: Plan, place: Place): number {
+  return module.lineOf(place) + 1 - (module.startOf.get(plan.unit) ?? 0);
+}
+
+export function placeOf(module: Module, plan: Plan, line: number): Place {
+  return module.statementAt((module.startOf.get(plan.unit) ?? 0) + line - 1);
+}
+
+/** Selects the statement on a line of a plan, and a name too where it makes several. */
 export function selectLine(viewer: Viewer, side: Side, plan: Plan, line: number, name = ""): void {
-  const start = viewer.pairing.peek()?.[side].startOf.get(plan.unit) ?? 0;
-  const { table } = plan.unit;
-  const isOneOfMany = name && table.defs(table.atLine(line - 1)).length > 1;
+  const module = viewer.pairing.peek()?.[side];
+  if (!module) return;
+  const { unit, offset } = placeOf(module, plan, line);
+  const isOneOfMany =
+    unit.table.defs(unit.table.atLine(offset)).length > 1 ||
+    plan.buffers.some((each) => each.line === line && each.name !== name);
+  const start = module.startOf.get(plan.unit) ?? 0;
   viewer.update({
-    selection: { side, line: start + line, ...(isOneOfMany && { value: `=${name}` }) },
+    // The diff would hide the statement.
+    ...(unit !== plan.unit && { function: "" }),
+    selection: { side, line: start + line, ...(name && isOneOfMany && { value: `=${name}` }) },
   });
 }
