@@ -168,6 +168,10 @@ class Tool(ABC):
         """Whether a step's input is less than a module."""
         return False
 
+    def alone(self, ir: str, function: str, passes: Sequence[str]) -> str:
+        """A module that defines only this function, if the passes look at no other's body."""
+        return ""
+
 
 class ToolFamily(NamedTuple):
     """Tools that take the same flags."""

@@ -8,7 +8,7 @@ import re
 import shlex
 import shutil
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -58,6 +58,8 @@ class Replay(NamedTuple):
     doubt: str = ""
     """Why this may not be what the step did; empty if it gave the same."""
     runs: bool = True
+    is_alone: bool = False
+    """Whether the other functions were taken out of `ir`."""
 
 
 def families_for(language: str) -> list[ToolFamily]:
@@ -207,7 +209,10 @@ def _gives_after(replay: Replay, step: StepRecord, result: Attempt, timeout: flo
             return attempt(replay.tool, text, replay.arguments, timeout).output or text
         return text
 
-    expected = printed(step.after.text)
+    after = step.after.text
+    if replay.is_alone:
+        after = replay.tool.alone(after, step.scope, replay.passes)
+    expected = printed(after)
     # A pass on loops runs several times in one function.
     runs = [each for each in result.trace.steps if step.scope and each.scope == step.scope]
     texts = [result.output, *(each.after.text for each in runs if each.name == step.name)]
@@ -239,6 +244,9 @@ def reproduce(
     replay = find_replay(step, tool, args, passes)
     if not replay.runs:
         raise TraceError(replay.doubt)
+    is_one_of_many = _is_one_of_many(step)
+    if is_one_of_many and not replay.doubt:
+        replay = _narrowed(replay, record_of(step))
     home, found = Path(folder).expanduser(), replay.tool
     name = "input" + next(iter(language_named(found.language).suffixes), ".txt")
     script = home / _SCRIPT
@@ -247,7 +255,11 @@ def reproduce(
         raise TraceError(f"{home} already holds {name} or {_SCRIPT}; choose another folder")
     program = found.name if shutil.which(found.name) == found.path else found.path
     words = [*replay.arguments, *found.pipeline_arguments(replay.passes), *found.text_flags]
-    lines = [_HEADER + _one_line(record_of(step).label), *_comments(replay, step)]
+    lines = [_HEADER + _one_line(record_of(step).label)]
+    if is_one_of_many and not replay.is_alone:
+        scope = _one_line(step.scope)
+        lines.append(f"# The step ran on {scope}. This runs the pass on every function.")
+    lines += [f"# Warning: {_one_line(replay.doubt)}"] * bool(replay.doubt)
     lines += ['cd "$(dirname "$0")" || exit', shlex.join([program, *words, name]), ""]
     home.mkdir(parents=True, exist_ok=True)
     write_atomically(home / name, replay.ir)
@@ -261,9 +273,14 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _comments(replay: Replay, step: Step) -> Iterator[str]:
+def _is_one_of_many(step: Step) -> bool:
     functions = store_of(step).analyzer.parser.module(record_of(step).before).functions
-    if step.scope in functions and len(functions) > 1:
-        yield f"# The step ran on {_one_line(step.scope)}. This runs the pass on every function."
-    if replay.doubt:
-        yield f"# Warning: {_one_line(replay.doubt)}"
+    return step.scope in functions and len(functions) > 1
+
+
+def _narrowed(replay: Replay, step: StepRecord) -> Replay:
+    """What the pass does to the other functions, and says of them, is not the step's."""
+    if ir := replay.tool.alone(replay.ir, step.scope, replay.passes):
+        alone = _tried(replay._replace(ir=ir, is_alone=True), step, DEFAULT_TIMEOUT)
+        return replay if alone.doubt else alone
+    return replay

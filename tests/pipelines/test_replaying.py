@@ -176,4 +176,16 @@ define void @other() {
     step = logged(tmp_path, ir, "opt-22", "-passes=dce,loop-vectorize", *flags).step(2)
     script = step.reproduce(tmp_path)
     assert "loop not vectorized" in result_of(script).stderr
-    assert "The step ran on sum." in script.read_text()
+    assert "@other" not in (tmp_path / "input.ll").read_text()
+    assert "every function" not in script.read_text()
+
+
+@needs("opt-22")
+def test_a_pass_that_reads_other_functions_keeps_them(tmp_path):
+    ir = "define i32 @g() {\n  ret i32 1\n}\n"
+    ir += "define i32 @f() {\n  %a = call i32 @g() noinline\n  ret i32 %a\n}\n"
+    flags = ["-print-before-all", "-print-after-all", "-print-module-scope", "-disable-output"]
+    trace = logged(tmp_path, ir, "opt-22", "-passes=cgscc(inline)", *flags)
+    step = next(each for each in trace.steps if each.scope == "f")
+    assert "The step ran on f." in step.reproduce(tmp_path).read_text()
+    assert "ret i32 1" in (tmp_path / "input.ll").read_text()

@@ -1,8 +1,10 @@
 """LLVM's `opt`."""
 
 import re
+import shutil
 from collections.abc import Sequence
 from functools import cached_property, partial
+from pathlib import Path
 
 from ir_trace_widget.compilers.llvm.reader import read_log
 from ir_trace_widget.plugin import (
@@ -14,6 +16,7 @@ from ir_trace_widget.plugin import (
     fits_module_scope,
     flag_name,
     outcome_of_log,
+    pass_name,
     run_process,
     shortened,
     take_option,
@@ -22,6 +25,7 @@ from ir_trace_widget.plugin import (
 )
 
 _PASS_SECTION = re.compile(r"^(?!Machine)\w+ passes[^\n]*:\n((?:  .*\n)*)", re.MULTILINE)
+_LOCAL_SECTION = re.compile(r"^(?:Function|Loop\w*) passes[^\n]*:\n((?:  .*\n)*)", re.MULTILINE)
 _NAME = re.compile(r"^ +([\w.-]+)", re.MULTILINE)
 _LEVELS = ("O0", "O1", "O2", "O3", "Os", "Oz")
 _NEEDS_MEMORY_SSA = re.compile(r"(?:licm|lnicm)(?:<.*>)?")
@@ -130,6 +134,15 @@ class LlvmTool(Tool):
 
     def is_part(self, step: StepRecord) -> bool:
         return not _WHOLE.search(step.before.text)
+
+    def alone(self, ir: str, function: str, passes: Sequence[str]) -> str:
+        local = _NAME.findall("".join(_LOCAL_SECTION.findall(self._listing)))
+        extractor = shutil.which("llvm-extract", path=Path(self.path).resolve().parent)
+        if not extractor or not set(map(pass_name, passes)) <= set(local):
+            return ""
+        command = [extractor, f"--func={function}", "--keep-const-init", "-S", "-"]
+        finished = run_process(command, ir, PROBE_SECONDS)
+        return "" if finished.failure else finished.stdout
 
     def run(self, ir: str, arguments: Sequence[str], timeout: float) -> tuple[Outcome, str]:
         flags = ["-S"]
