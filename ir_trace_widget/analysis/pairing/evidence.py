@@ -124,6 +124,10 @@ def _by_opcode(form: Form) -> Hashable:
     return form.anchor, form.opcode
 
 
+def _by_action(form: Form) -> Hashable:
+    return form.anchor, None, action_in(form)
+
+
 def _grouped(
     program: Program, indices: Sequence[int], key: Callable[[Form], Hashable]
 ) -> dict[Hashable, list[int]]:
@@ -134,18 +138,16 @@ def _grouped(
     return groups
 
 
-def _by_action(form: Form) -> Hashable:
-    return form.anchor, None, action_in(form)
-
-
 def anchored_sources(
     program: Program, unpaired: Sequence[int], other: Program, partners: Sequence[int]
 ) -> dict[int, int]:
     """For unpaired statements, the likest one on the other side that has their anchor."""
     wanted = {program.forms[index].anchor for index in unpaired} - {""}
+    if not wanted:
+        return {}
     holders: dict[Hashable, int] = {}
     # Later ones win: an unpaired one is the better source, and of those the one with the result.
-    for index in sorted(range(len(other.forms) if wanted else 0), key=lambda at: partners[at] < 0):
+    for index in sorted(range(len(other.forms)), key=lambda at: partners[at] < 0):
         if (form := other.forms[index]).anchor in wanted and form.kind == Kind.OPERATION:
             holders |= {_by_text(form): index, _by_opcode(form): index, _by_action(form): index}
             if form.defs or form.anchor not in holders:
