@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ir_trace_widget.analysis.changes import change_names, ignored_changes
 from ir_trace_widget.analysis.counts import RowCounts, row_counts
+from ir_trace_widget.analysis.long_statements import within_statement
 from ir_trace_widget.analysis.pairing.account import describe
 from ir_trace_widget.analysis.pairing.result import (
     LinkKind,
@@ -110,7 +111,8 @@ class Diff(View):
 
     def counts(self, *, ignore: Iterable[str] = ()) -> RowCounts:
         """The rows that the viewer draws as inserted, deleted and moved, and those it hides."""
-        return row_counts(self._whole, self._runs, ignored_changes(ignore))
+        ignored = ignored_changes(ignore)
+        return row_counts(self._whole, self._drawn(ignored), ignored)
 
     def unified(self, *, context: int = 3, ignore: Iterable[str] = ()) -> str:
         """The hunks of a unified diff. With nothing ignored, it is a plain diff of lines."""
@@ -118,10 +120,17 @@ class Diff(View):
             raise ValueError(f"context must be non-negative, got {context}")
         pairing, ignored = self._whole, ignored_changes(ignore)
         if ignored:
-            lines = paired_lines(pairing, self._runs, ignored)
+            lines = paired_lines(pairing, self._drawn(ignored), ignored)
         else:
             lines = plain_lines(pairing, self._function)
         return "".join(f"{line}\n" for line in unified(lines, context))
+
+    def _drawn(self, ignored: int) -> list[Run]:
+        runs = []
+        for run in self._runs:
+            is_shown = run.changes & ~ignored
+            runs += within_statement(self._whole, run, self._statements) if is_shown else [run]
+        return runs
 
     def _split(self, run: Run) -> Iterator[Pair]:
         changes = change_names(run.changes)

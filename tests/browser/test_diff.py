@@ -139,7 +139,12 @@ def test_a_kernel_in_a_string_shows_only_its_lines_that_differ(show, inserted):
     old = [f"step({n});" for n in range(60)]
     new = [*old[:20], *inserted, *old[20:40], "step(-1);", *old[41:]]
     texts = ("\n".join(["kernel = build('''", *lines, "''')"]) for lines in (old, new))
-    page = show(irt.diff(*texts, language="python"))
+    trace = irt.Trace.from_snapshots(zip("ab", texts, strict=True), language="python")
+    diff, added = trace.diff(1), 1 + len(inserted)
+    assert diff.counts() == (added, 1, 0, 0)
+    assert diff.unified(ignore=["names"]) == diff.unified()
+    page = show(diff)
+    expect(page.locator('[data-step="1"]')).to_have_accessible_name(f"1 b +{added} −1 1 edited")
     expect(page.locator(".cell-deleted code")).to_have_text(["step(40);"])
     expect(page.locator(".cell-inserted code")).to_have_text([*inserted, "step(-1);"])
     expect(page.locator(".fold")).to_have_count(2 + len(inserted))

@@ -5,6 +5,7 @@ import { isPaired, type Pairing, type Run } from "../payload/pairing";
 import type { Step } from "../payload/trace";
 import { entryOf, memoized } from "./memo";
 import { heaviestChain } from "./sequences";
+import { withinStatement } from "./statement";
 
 export interface Counts {
   inserted: number;
@@ -53,8 +54,10 @@ function countRows(pairing: Pairing, runs: Run[], ignored: number): Counts {
     if ((isPaired(run) && !aligned.has(run)) || isOnlyMoved(shown)) {
       counts.moved += run.afterCount;
     } else if (shown) {
-      counts.inserted += run.afterCount;
-      counts.deleted += run.beforeCount;
+      for (const part of withinStatement(pairing, run).filter(({ changes }) => changes)) {
+        counts.inserted += part.afterCount;
+        counts.deleted += part.beforeCount;
+      }
     } else if (run.changes) {
       counts.hidden += Math.max(run.beforeCount, run.afterCount);
     }

@@ -2,11 +2,11 @@
 
 import { alignedRuns } from "../../analysis/counts";
 import { entryOf, memoized } from "../../analysis/memo";
+import { withinStatement } from "../../analysis/statement";
 import { DELETED, INSERTED } from "../../payload/changes";
 import type { Side } from "../../payload/format";
 import { countOn, isPaired, type Pairing, type Run, SIDES } from "../../payload/pairing";
 import { countWhile, intervalOf, offsets } from "../../payload/sorted";
-import { withinStatement } from "./statement";
 
 /** A run on the sides where it stands here. A moved one is two pieces, each on one side. */
 export interface Piece {

@@ -1,8 +1,8 @@
 /** A statement of many lines, such as a kernel in a string, is drawn with a diff of its own. */
 
-import { commonOrder } from "../../analysis/sequences";
-import { MOVED, OPERANDS, TYPES } from "../../payload/changes";
-import { countOn, type Pairing, type Run, SIDES } from "../../payload/pairing";
+import { MOVED, OPERANDS, TYPES } from "../payload/changes";
+import { countOn, type Pairing, type Run, SIDES } from "../payload/pairing";
+import { commonOrder } from "./sequences";
 
 const MIN_LINES = 12;
 /** These may lie on a line that reads the same. */
