@@ -157,6 +157,7 @@ def test_a_remark_stands_by_its_pass_and_at_its_line(show):
     button(page, "kernels.c:11").first.click()
     expect(source_line(page, 11).locator("code")).to_contain_text("while (n--)")
     expect(source_line(page, 11).locator(".source-sign")).to_have_text("✗")
+    expect(source_line(page, 4).locator(".source-sign")).to_have_text("✓")
     expect(page.locator('.source-turns [aria-current="true"]')).to_contain_text("as reduction")
     expect(page.locator(".source-turns > button:not(:has(.remark))")).to_have_count(0)
     button(page, "Remarks").click()

@@ -105,6 +105,10 @@ def test_a_loops_refusal_cites_the_reason_that_is_given_at_another_line(tmp_path
     log = subprocess.run(clang, cwd=tmp_path, capture_output=True, text=True).stderr
     texts = {each.line: each.text for each, _ in find_remarks(log) if "not vector" in each.text}
     assert texts[3].startswith("loop not vectorized (at a.c:4: cannot prove it is safe to reorder")
+    assert texts[8].startswith("loop not vectorized (at a.c:9: call instruction cannot be")
+    skipped = "a.c:1:1: remark: loop not vectorized: explicitly disabled [-Rpass-analysis=x]\n"
+    found = find_remarks(skipped + "a.c:2:1: remark: loop not vectorized [-Rpass-missed=x]")
+    assert found[1][0].text == "loop not vectorized"
 
 
 @pytest.mark.parametrize("flag", ["-fopt-info-vec-missed=a.txt", "-fdump-tree-vect-missed"])

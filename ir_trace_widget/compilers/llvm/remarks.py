@@ -1,7 +1,7 @@
 """Optimisation remarks in a log, and the pass that each came from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ir_trace_widget.plugin import Remark, RemarkKind
 
@@ -18,6 +18,8 @@ _TAG = re.compile(r" ?\[-Rpass(-missed|-analysis)?(?:=([\w-]+))?\]$")
 _OPEN_END = re.compile(r"(?<=\w)(?=\n(?! ?\[-R))")
 _BREAK = re.compile(r" ?\n\s*")
 _KINDS: dict[str | None, RemarkKind] = {None: "done", "-missed": "missed", "-analysis": "note"}
+_SKIPPED = "explicitly disabled"
+"""No refusal follows this note, so the next one is another loop's."""
 _OTHER_NAMES = {"regalloc": "register-allocator", "sdagisel": "isel", "transform-warning": "warn"}
 
 
@@ -34,15 +36,21 @@ def find_remarks(text: str) -> list[tuple[Remark, str]]:
         if place and int(place[2]):
             quote = each["quote"] if each["line"] == place[2] else ""
             remark = Remark(*remark[:2], place[1], int(place[2]), int(place[3]), quote)
-        if found and remark.kind == "missed" and _is_reason(found[-1][0], remark):
-            remark = remark.explained_by(found[-1][0])
+        if remark.kind == "missed":
+            remark = _explained(remark, (earlier for earlier, _ in reversed(found)))
         found.append((remark, (tag and tag[2]) or ""))
     return found
 
 
-def _is_reason(earlier: Remark, refusal: Remark) -> bool:
-    """As `loop not vectorized: WHY` is, just before `loop not vectorized`."""
-    return earlier.kind == "note" and earlier.text.startswith(refusal.text.partition(" (")[0] + ":")
+def _explained(refusal: Remark, earlier: Iterable[Remark]) -> Remark:
+    """`loop not vectorized` follows its reasons, each as `loop not vectorized: WHY`."""
+    lead = refusal.text.partition(" (")[0] + ":"
+    for each in earlier:
+        if each.kind != "note" or not each.text.startswith(lead) or _SKIPPED in each.text:
+            break
+        if (explained := refusal.explained_by(each)) != refusal:
+            return explained
+    return refusal
 
 
 def said_during(name: str, remarks: Sequence[tuple[Remark, str]]) -> tuple[Remark, ...]:

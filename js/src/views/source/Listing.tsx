@@ -12,12 +12,12 @@ import { rowsInView } from "../../ui/window";
 import { wrapped } from "../../ui/wrap";
 import { countsAt } from "./census";
 import { sourceOf } from "./model";
-import { leadingKind, type Remark, SIGNS } from "./remarks";
+import { type Remark, Signs } from "./remarks";
 
 const LINE_HEIGHT = 18;
 const SHOWN_CHARACTERS = 1000;
-/** In characters, beside the numbers: a remark's sign and the margins. */
-const GUTTER_EXTRA = 6;
+/** In characters, beside the numbers: the remarks' signs and the margins. */
+const GUTTER_EXTRA = 7;
 const MIN_COLUMNS = 12;
 
 interface Props {
@@ -68,6 +68,10 @@ export function Listing({ viewer, file, rows, remarks }: Props) {
   const chosen = model.chosen.value?.file === file ? model.chosen.value.line : 0;
   const frames = model.located.value.frames.filter((frame) => frame.file === file);
   const own = ownFrame(frames)?.line ?? 0;
+  // Beside a pass that has remarks, the signs of other passes would be taken for its own.
+  const speaker = first === last && last?.remarks.length ? last.name : undefined;
+  const signed = (line: number) =>
+    (remarks.get(line) ?? []).filter(({ step }) => !speaker || step.name === speaker);
   const isBusy = ([line]: [number, string]) =>
     !!(olds?.has(line) || news?.has(line) || remarks.has(line));
 
@@ -108,9 +112,8 @@ export function Listing({ viewer, file, rows, remarks }: Props) {
       <div style={{ height: `${tops[rows.length]}px` }}>
         {rowsInView(tops, scrollTop, height).map((at) => {
           const [line] = rows[at];
-          const [count, said] = [news?.get(line) ?? 0, remarks.get(line) ?? []];
+          const [count, said] = [news?.get(line) ?? 0, signed(line)];
           const change = textOf(count - (olds?.get(line) ?? 0), true);
-          const kind = leadingKind(said);
           return (
             <button
               key={line}
@@ -141,11 +144,10 @@ export function Listing({ viewer, file, rows, remarks }: Props) {
                 <span class="source-change">{change}</span>
                 {remarks.size > 0 && (
                   <span
-                    class="remark source-sign"
-                    data-kind={kind}
-                    title={said.map((each) => each.text).join("\n")}
+                    class="source-sign"
+                    title={said.map((each) => `${each.step.name}: ${each.text}`).join("\n")}
                   >
-                    <b>{kind && SIGNS[kind]}</b>
+                    <Signs remarks={said} />
                   </span>
                 )}
               </span>

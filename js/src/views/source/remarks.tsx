@@ -7,7 +7,7 @@ import { counted, formatNumber } from "../../ui/text";
 import { placeName, sourceOf } from "./model";
 
 const MAX_SHOWN = 200;
-export const SIGNS = { missed: "✗", done: "✓", note: "i" };
+const SIGNS = { missed: "✗", done: "✓", note: "i" };
 const WORDS = { missed: "Missed", done: "Done", note: "Remark" };
 
 export interface Remark {
@@ -34,6 +34,19 @@ export function RemarkText({ remark: { kind, text } }: { remark: Remark }) {
 export function leadingKind(remarks: Remark[]): Remark["kind"] | undefined {
   return (["missed", "done", "note"] as const).find((kind) =>
     remarks.some((remark) => remark.kind === kind),
+  );
+}
+
+/** For a line of source, which one pass may have optimised though another missed something. */
+export function Signs({ remarks }: { remarks: Remark[] }) {
+  const done = remarks.filter(({ kind }) => kind === "done");
+  return [...new Set([done, remarks].map(leadingKind))].map(
+    (kind) =>
+      kind && (
+        <span key={kind} class="remark" data-kind={kind}>
+          <b>{SIGNS[kind]}</b>
+        </span>
+      ),
   );
 }
 
