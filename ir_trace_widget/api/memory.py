@@ -142,10 +142,12 @@ class MemoryPlans(View, Sequence[MemoryPlan]):
             for plan in planners.plans(memory, step.after)
         ]
         size, number, program = max(arenas, default=(0, 0, ""))
+        is_bounded = any(plan.capacity is not None for plan in self)
+        heading = f"Memory {self._headline()}{'' if is_bounded else ' (no capacity was given)'}."
         if size <= max((plan.arena_bytes for plan in self), default=0):
-            return f"Memory {self._headline()}."
+            return heading
         return (
-            f"Memory {self._headline()}. Another program has a larger plan: "
+            f"{heading} Another program has a larger plan: "
             f"{program} takes {size:,} bytes after step {number}."
         )
 
@@ -214,8 +216,12 @@ def _checked(
 def _explain(store: Store, planners: Planners, step: StepLike | None, side: Side) -> str:
     having = [each for each in steps_of(store) if planners.memory_of(record_of(each))]
     if not having:
+        failed = [each.label for each in store.steps if each.status == "failed"]
+        ending = f", and the compile failed in step {failed[-1]}" if failed else ""
         places = ", and in ".join(each.found_in for each in planners.known)
-        return f"No step of {store.record.title} has memory addresses. They are in {places}."
+        return (
+            f"No step of {store.record.title} has memory addresses{ending}. They are in {places}."
+        )
     asked = having[0] if step is None else find_step(store, step)
     first = next(
         (each for each in having if record_of(each).chain == record_of(asked).chain), having[0]

@@ -130,6 +130,9 @@ def test_every_buffer_can_be_selected_be_it_of_a_tuple_or_of_a_loops_body(show):
     assert any(each.line < entry for each in plan.buffers)
     assert len({each.line for each in plan.buffers}) < len(plan.buffers)
     page = show(plans)
+    sizes = [int(row[2].replace(",", "")) for row in rows(page)]
+    assert sizes == sorted((each.size for each in plan.buffers), reverse=True)[: len(sizes)]
+    assert sizes != [each.size for each in plan.buffers[: len(sizes)]]
     loop = page.locator(".memory-phase path")
     assert (
         loop.bounding_box()["width"] > page.locator(".memory-surface").bounding_box()["width"] / 4
@@ -174,6 +177,7 @@ def test_zooming_and_panning_a_large_plan_keeps_the_page_small(show):
     expect(page.locator(".memory-time").last).not_to_have_text(str(whole[-1]))
 
     button(page, "Buffers 2,329").click()
+    button(page, "buffer").click()
     page.locator(".sheet").evaluate("(sheet) => sheet.scrollTo(0, 1e6)")
     page.locator(".sheet tr", has_text="%2328").click()
     page.keyboard.press("z")

@@ -6,8 +6,10 @@ from random import Random
 import pytest
 
 import ir_trace_widget as irt
+from ir_trace_widget.api.trace import trace_of
 from ir_trace_widget.report.payload import PayloadBuilder
 from ir_trace_widget.report.stored import unpack
+from ir_trace_widget.store import Store
 from tests.corpus import corpus
 from tests.memory_plans import allocated, faults, indented, kernel, overflowed, store, tile
 
@@ -49,6 +51,14 @@ def test_an_overflows_error_gives_the_capacity_unless_the_user_does():
     assert (plan.capacity, faults(plan)) == (160, [("over_capacity", "c")])
     [plan] = overflowed().memory(capacities=100)
     assert faults(plan) == [("over_capacity", "b"), ("over_capacity", "c")]
+
+
+def test_what_keeps_an_overflow_from_showing_is_said():
+    assert "0 conflicts (no capacity was given)" in str(allocated(tile("a", 0)).memory())
+    record = overflowed()._store.record
+    early = trace_of(Store(replace(record, steps=record.steps[1:])))
+    with pytest.raises(irt.TraceError, match="the compile failed in step 2 AllocateMemoryAddr"):
+        early.memory()
 
 
 def test_a_limit_reaches_a_plan_that_was_sent_before_the_error():

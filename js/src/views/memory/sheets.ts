@@ -10,8 +10,14 @@ import { lifetimeOf, relation, remarksOn, titleOf } from "./words";
 export type Choose = (line: number, name?: string) => void;
 
 const COLUMNS = ["buffer", "offset", "size", "live", "operation", "type", "remarks"];
+const LONG_TABLE = 20;
 
-export function bufferSheet(plan: Plan, choose: Choose, buffers = plan.buffers): SheetData {
+/** In the order of the text, unless that would bury the largest. */
+function listed({ buffers }: Plan): Buffer[] {
+  return buffers.length > LONG_TABLE ? buffers.toSorted((a, b) => b.size - a.size) : buffers;
+}
+
+export function bufferSheet(plan: Plan, choose: Choose, buffers = listed(plan)): SheetData {
   const rows = buffers.map((each) => ({
     subject: each,
     choose: () => choose(each.line, each.name),
