@@ -111,7 +111,9 @@ def test_conflicts_and_capacities_agree_with_python_and_lead_to_the_ir(show):
     page.keyboard.press("p")
     assert [row[:2] for row in rows(page)] == [["a", "selected"], ["b", "conflict"]]
     button(page, "Show in the IR").click()
-    expect(page.locator(".history-heading")).to_contain_text("line 2 after")
+    expect(page.locator(".history-heading")).to_contain_text(
+        "made by 1 AllocateMemoryAddr · line 2 after"
+    )
 
 
 def test_an_overflow_opens_on_its_limit_which_can_be_typed_over(show):

@@ -74,7 +74,9 @@ def test_one_function_and_its_first_load(show):
     expect(page.locator(".summary-totals")).to_contain_text("4 nodes")
     page.locator(".sheet tr", has_text="tile.load").click()
     line = trace.memory(35, function="emit")[0].buffers[0].line
-    expect(page.locator(".history-heading")).to_contain_text(f"line {line} after")
+    expect(page.locator(".history-heading")).to_contain_text(
+        f"probably made by 11 ConvertTensorToTileOps · line {line} after"
+    )
 
 
 def test_nothing_is_cut_off_in_a_box_in_jupyterlab(lab):
